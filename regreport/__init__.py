@@ -1,0 +1,47 @@
+"""From data and a formula to a finished regression report."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from regreport.errors import (
+    DataChangedError,
+    DataError,
+    FormulaError,
+    OutputError,
+    RegreportError,
+    UsageError,
+)
+
+if TYPE_CHECKING:
+    from regreport.api.fits import CollinearityFit, Fit
+    from regreport.api.reports import Report
+    from regreport.api.verbs import collinearity, ols, report
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CollinearityFit",
+    "DataChangedError",
+    "DataError",
+    "Fit",
+    "FormulaError",
+    "OutputError",
+    "RegreportError",
+    "Report",
+    "UsageError",
+    "collinearity",
+    "ols",
+    "report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Import numpy and the rest on first use, so that `regreport --help` does not wait for them."""
+    if name not in __all__:
+        raise AttributeError(f"module 'regreport' has no attribute {name!r}")
+    module = "verbs" if name.islower() else "reports" if name == "Report" else "fits"
+    return getattr(importlib.import_module(f"regreport.api.{module}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

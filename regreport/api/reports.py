@@ -1,0 +1,144 @@
+"""A report: stored results, and the files that are made from them."""
+
+from __future__ import annotations
+
+import datetime
+import os
+import platform
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import scipy
+
+import regreport
+from regreport import checks, sections
+from regreport.api import outputs
+from regreport.errors import UsageError, require_choice
+from regreport.options import PAPER, ROWS, SECTION_NAMES
+from regreport.render.html import render_html
+from regreport.render.pages import Pages
+from regreport.render.terminal import render_text
+from regreport.render.text import plain
+from regreport.results.findings import Finding
+from regreport.results.model import SCHEMA_VERSION, Model, Results
+from regreport.sections import brief
+from regreport.sections.findings import message
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A report's options, checked."""
+
+    title: str | None = None
+    sections: Sequence[str] | None = None
+    omit: Sequence[str] = ()
+    rows: str = "flagged"
+    paper: str = "a4"
+
+    def __post_init__(self) -> None:
+        if self.title is not None and not isinstance(self.title, str):
+            raise UsageError(f"title must be text, not {type(self.title).__name__}.")
+        require_choice("rows", self.rows, ROWS.choices)
+        require_choice("paper", self.paper, PAPER.choices)
+        if not self.section_names:
+            raise UsageError("These options leave no section in the report. Keep at least one.")
+
+    @property
+    def section_names(self) -> list[str]:
+        kept = SECTION_NAMES if self.sections is None else _section_names(self.sections)
+        omitted = _section_names(self.omit)
+        return [name for name in SECTION_NAMES if name in kept and name not in omitted]
+
+
+class Report:
+    """Made from results alone, so it no longer depends on the data."""
+
+    def __init__(self, results: Results, inputs: Sequence[Path] = ()) -> None:
+        self.results = results
+        self._inputs = inputs
+
+    @classmethod
+    def of(cls, models: list[Model], layout: Layout, inputs: Sequence[Path]) -> Report:
+        versions = {
+            "regreport": regreport.__version__,
+            "Python": platform.python_version(),
+            "NumPy": np.__version__,
+            "SciPy": scipy.__version__,
+        }
+        results = Results(
+            schema_version=SCHEMA_VERSION,
+            title=layout.title and plain(layout.title),
+            created=_now().isoformat(timespec="seconds"),
+            versions=versions,
+            sections=layout.section_names,
+            paper=layout.paper,
+            models=models,
+        )
+        return cls(results, inputs)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for model in self.results.models for finding in model.findings]
+
+    def summary(self) -> str:
+        """The text that the command line prints."""
+        return "\n\n".join(map(summary_text, self.results.models))
+
+    def save(self, *paths: str | os.PathLike[str]) -> None:
+        """Write each path in the format of its extension: all of them whole, or none."""
+        if not paths:
+            raise UsageError("save() needs a path, such as 'report.pdf'.")
+        formats = outputs.check_destinations(paths, self._inputs)
+        contents = {name: self.to_bytes(name) for name in set(formats.values())}
+        outputs.write_all({path: contents[name] for path, name in formats.items()})
+
+    def to_bytes(self, format: str) -> bytes:
+        """The report as "html", "pdf" or "json"."""
+        require_choice("format", format, dict.fromkeys(outputs.FORMATS.values()))
+        if format == "json":
+            return self.results.to_json()
+        if format == "html":
+            return render_html(self._pages, self.results.paper)
+        from regreport.render.pdf import render_pdf
+
+        created = datetime.datetime.fromisoformat(self.results.created)
+        return render_pdf(self._pages, self.results.paper, created)
+
+    @cached_property
+    def _pages(self) -> Pages:
+        return Pages(sections.document(self.results))
+
+
+def with_findings(model: Model) -> Model:
+    """The model with its checks run and their findings worded."""
+    model = checks.checked(model)
+    findings = [
+        msgspec.structs.replace(
+            finding, message=plain(message(finding, model)).replace("\xa0", " ")
+        )
+        for finding in model.findings
+    ]
+    return msgspec.structs.replace(model, findings=findings)
+
+
+def summary_text(model: Model) -> str:
+    return render_text(Pages(brief.document(model)))
+
+
+def _section_names(names: Sequence[str]) -> Sequence[str]:
+    names = [names] if isinstance(names, str) else names
+    for name in names:
+        require_choice("A section", name, SECTION_NAMES)
+    return names
+
+
+def _now() -> datetime.datetime:
+    """The time, or the one that a reproducible build has fixed."""
+    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
+    if epoch.isdecimal():
+        return datetime.datetime.fromtimestamp(int(epoch), datetime.UTC)
+    return datetime.datetime.now().astimezone()

@@ -1,0 +1,28 @@
+"""From results to findings: a code and its values, with no prose. Every threshold is here."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from regreport.checks import columns, data, fit
+from regreport.checks.outcome import Outcome
+from regreport.results.findings import SEVERITIES, Finding
+from regreport.results.model import Model
+
+CHECKS: dict[str, Callable[[Model], Outcome]] = {
+    "dropped_rows": data.dropped_rows,
+    "aliased": columns.aliased,
+    "collinearity": columns.collinearity,
+    "residual_variation": fit.residual_variation,
+    "leverage_one": fit.leverage_one,
+    "overfit": fit.overfit,
+}
+
+
+def checked(model: Model) -> Model:
+    """The model with its findings, gravest first, and the names of the checks that it passed."""
+    outcomes = {name: check(model) for name, check in CHECKS.items()}
+    findings = [outcome for outcome in outcomes.values() if isinstance(outcome, Finding)]
+    findings.sort(key=lambda finding: -SEVERITIES.index(finding.severity))
+    passed = [name for name, outcome in outcomes.items() if outcome == "passed"]
+    return msgspec.structs.replace(model, findings=findings, passed=passed)

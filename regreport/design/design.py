@@ -1,0 +1,177 @@
+"""A formula bound to data: its terms, its columns and the rows that it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regreport.design.coding import CodedTerm, code
+from regreport.design.expression_compiler import ExpressionCompiler, UserFunctions
+from regreport.design.expressions import Apply, Column, Expression
+from regreport.design.factors import Factor
+from regreport.design.learning import Lesson, Question, learn
+from regreport.design.limits import MOST_SUMMARY_COLUMNS
+from regreport.design.matrix import WorkingMatrix
+from regreport.design.rows import Tally, UsedRows, naming_rows
+from regreport.design.syntax import Formula, Node, names_in
+from regreport.design.terms import Terms, as_column, expand
+from regreport.design.variable_compiler import VariableCompiler
+from regreport.design.variables import Atom, Number, Piece, Powers, Variable
+from regreport.errors import FormulaError, UsageError
+from regreport.numerics.moments import Moments
+from regreport.sources.chunk import Chunk, ColumnType
+from regreport.sources.source import Source
+
+_BLOCK_CELLS = 2**20
+_FEWEST_BLOCK_ROWS = 2048
+
+
+@dataclass(frozen=True)
+class Design:
+    """`names` label the constant and the model columns. The working matrix adds the response.
+
+    The constant is column 0 even in a model without an intercept, for centred statistics.
+    """
+
+    formula: str
+    intercept: bool
+    terms: list[CodedTerm]
+    names: list[str]
+    pieces: list[Sequence[Piece]]
+    response: Expression | None
+    offset: Expression | None
+    rows: UsedRows
+    types: dict[str, ColumnType]
+    matrix: WorkingMatrix
+    id_column: str | None
+
+    @property
+    def variables(self) -> list[Variable]:
+        return list(dict.fromkeys(v for term in self.terms for v in term.variables))
+
+    @property
+    def predictor_columns(self) -> list[str]:
+        """The source columns that a prediction needs."""
+        expressions = [v.expression for v in self.variables] + (
+            [self.offset] if self.offset else []
+        )
+        return list(dict.fromkeys(name for e in expressions for name in e.columns))
+
+    @cached_property
+    def factor_columns(self) -> dict[str, Factor]:
+        """The source columns that enter the model only as themselves, as factors."""
+        direct, other = {}, set(self.response.columns if self.response else ())
+        for variable in self.variables:
+            if isinstance(variable, Factor) and isinstance(variable.expression, Column):
+                direct[variable.label] = variable
+            else:
+                other.update(variable.expression.columns)
+        other.update(self.offset.columns if self.offset else ())
+        return {name: factor for name, factor in direct.items() if name not in other}
+
+    def is_categorical(self, name: str) -> bool:
+        return name in self.factor_columns or self.types[name].is_text
+
+    def reduce(
+        self,
+        summarise: Callable[[Chunk], Any],
+        merge: Callable[[Any, Any], Any],
+        rows: UsedRows | None = None,
+    ) -> tuple[Any, Tally]:
+        """One pass, in blocks small enough that their working matrix stays in the cache."""
+        block_rows = max(_BLOCK_CELLS // len(self.names), _FEWEST_BLOCK_ROWS)
+        return (rows or self.rows).reduce(Question(summarise, merge), block_rows)
+
+
+def build_design(
+    formula: Formula,
+    source: Source,
+    functions: UserFunctions | None = None,
+    id_column: str | None = None,
+) -> Design:
+    """Compile a formula against a source, and learn levels and bases from the rows used."""
+    functions = _checked(functions)
+    carried = [] if id_column is None else [id_column]
+    terms = expand(formula, [name for name in source.column_names if name != id_column])
+    left = None if formula.response is None else as_column(formula.response, source.column_names)
+    types = _column_types(source, terms, left, carried)
+    compiler = VariableCompiler(ExpressionCompiler(formula, source, types, functions))
+    with naming_rows(source):
+        for node in terms.removed:
+            compiler.compile(node)
+        response = None if left is None else compiler.response(left)
+        offset = _sum([compiler.offset(node) for node in terms.offsets])
+        compiled = list(dict.fromkeys(tuple(map(compiler.compile, t)) for t in terms.terms))
+        if not compiled and not (terms.intercept and response):
+            raise FormulaError("The formula has no predictors. Name some after the '~'.")
+
+        variables = list(dict.fromkeys(v for term in compiled for v in term))
+        evaluated = list(dict.fromkeys(v.base if isinstance(v, Powers) else v for v in variables))
+        target = [] if response is None else [Number(_less(response, offset))]
+        required = [name for v in target + evaluated for name in v.expression.columns]
+        rows = UsedRows(source, list(dict.fromkeys(required)), carried)
+        sample = rows.first()
+
+        origins: dict[Atom, float] = {}
+        raised = {v.base for v in variables if isinstance(v, Powers)}
+        lessons = (_with_mean(v, origins) if v in raised else v.learn() for v in evaluated + target)
+        learn(lessons, rows.ask)
+
+        coding = code(compiled, terms.intercept, MOST_SUMMARY_COLUMNS)
+        atoms = [piece.atom for v in evaluated + target for piece in v.pieces()]
+        products = coding.products + [frozenset([(Atom(v, 0), 1)]) for v in target]
+        matrix = WorkingMatrix(products, terms.intercept, atoms, origins, sample, types)
+    return Design(
+        formula=formula.text,
+        intercept=terms.intercept,
+        terms=coding.terms,
+        names=coding.names,
+        pieces=coding.pieces,
+        response=response,
+        offset=offset,
+        rows=rows,
+        types=types,
+        matrix=matrix,
+        id_column=id_column,
+    )
+
+
+def _checked(functions: UserFunctions | None) -> UserFunctions:
+    if functions is None:
+        return {}
+    if not isinstance(functions, Mapping) or not all(map(callable, functions.values())):
+        raise UsageError("functions maps names to functions, as in functions={'hinge': hinge}.")
+    return functions
+
+
+def _column_types(
+    source: Source, terms: Terms, response: Node | None, carried: list[str]
+) -> dict[str, ColumnType]:
+    """Read, in one go, just the columns that the formula mentions."""
+    nodes = [node for term in terms.terms for node in term] + terms.offsets + terms.removed
+    mentioned = [name for node in [response, *nodes] if node is not None for name in names_in(node)]
+    return source.types(list(dict.fromkeys([n for n in mentioned if n in source] + carried)))
+
+
+def _with_mean(variable: Variable, origins: dict[Atom, float]) -> Lesson:
+    """High powers need an origin in the middle of all the rows, even when those are sorted."""
+    yield from variable.learn()
+    moments: Moments = yield Question(lambda rows: Moments.of(variable.expression.values(rows)))
+    origins[Atom(variable, 0)] = moments.mean
+
+
+def _sum(offsets: Sequence[Expression]) -> Expression | None:
+    if len(offsets) < 2:
+        return offsets[0] if offsets else None
+    label = " + ".join(offset.label for offset in offsets)
+    return Apply(label, "number", lambda *values: sum(values), offsets)
+
+
+def _less(response: Expression, offset: Expression | None) -> Expression:
+    if offset is None:
+        return response
+    return Apply(f"{response.label} - ({offset.label})", "number", np.subtract, [response, offset])

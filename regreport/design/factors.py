@@ -1,0 +1,172 @@
+"""Categorical variables: their levels, their reference and their indicator columns."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.design.expressions import BadValueError, Column, Expression
+from regreport.design.learning import Lesson, Question
+from regreport.design.limits import MOST_LEVELS
+from regreport.design.variables import Atom, Piece, Variable
+from regreport.errors import DataError, listing, suggestion
+from regreport.arrays import Floats, Integers
+from regreport.sources.chunk import Chunk, Labels, as_labels
+
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_DRESSED_NUMBER = re.compile(r"[-+−(<>]?\s?[$€£¥]?\s?[-+−]?[\d.,'\s]*\d[.,]?\s?[%$€£¥)]?")
+_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?")
+# Digits stored as text are taken as codes only while they are this few.
+_MOST_CODES = 20
+
+
+@dataclass(frozen=True)
+class _Seen:
+    count: int
+    first_position: int
+
+
+class Factor(Variable):
+    """Treatment coding. Atom k indicates `levels[k]`; the reference level comes first."""
+
+    kind = "factor"
+
+    def __init__(
+        self,
+        expression: Expression,
+        requested: bool = False,
+        reference: str | None = None,
+        order: list[str] | None = None,
+    ) -> None:
+        super().__init__(expression.label, expression)
+        self._requested, self._reference, self._order = requested, reference, order
+        self.levels: list[str] = []
+
+    def learn(self) -> Lesson:
+        yield from super().learn()
+        seen, declared = yield Question(self._survey, self._merge)
+        if self._is_plain_text and not self._requested:
+            refuse_numbers_as_text(self.label, seen)
+        self.levels = self._ordered(seen, declared)
+        if len(self.levels) < 2:
+            raise DataError(
+                f"{self.label} has only the level {self.levels[0]!r} in the rows used, so there is "
+                "nothing to compare. Remove it from the formula."
+            )
+        if self._reference is not None:
+            if self._reference not in self.levels:
+                hint = suggestion(self._reference, self.levels, "levels")
+                raise DataError(
+                    f"{self.label} has no level {self._reference!r} in the rows used. {hint}"
+                )
+            self.levels.sort(key=lambda level: level != self._reference)
+
+    def pieces(self) -> list[Piece]:
+        return [
+            Piece(self.label, Atom(self, k), level=level) for k, level in enumerate(self.levels)
+        ]
+
+    def codes(self, rows: Chunk) -> Integers:
+        """Each row's place in `levels`."""
+        labels = self._labels(rows)
+        place = {level: index for index, level in enumerate(self.levels)}
+        codes = np.array([place.get(level, -1) for level in labels.levels])[labels.codes]
+        if codes.min() < 0:
+            row = int(codes.argmin())
+            raise BadValueError(
+                int(rows.positions[row]),
+                f"{self.label} has the level {labels.levels[labels.codes[row]]!r}, which the "
+                "model has not seen,",
+                f"The fitted levels are {listing(self.levels)}.",
+            )
+        return np.asarray(codes)
+
+    def evaluate(self, rows: Chunk) -> _Indicators:
+        return _Indicators(self.codes(rows))
+
+    @property
+    def _is_plain_text(self) -> bool:
+        return isinstance(self.expression, Column) and self.expression.type.kind == "text"
+
+    def _labels(self, rows: Chunk) -> Labels:
+        values = self.expression.values(rows)
+        if self.expression.kind == "logical":
+            return Labels(values.astype(np.intp), ["False", "True"])
+        return as_labels(values)
+
+    def _survey(self, rows: Chunk) -> tuple[dict[str, _Seen], list[str]]:
+        labels = self._labels(rows)
+        seen = survey(labels, rows.positions)
+        self._limit(seen)
+        return seen, labels.levels
+
+    def _merge(
+        self, left: tuple[dict[str, _Seen], list[str]], right: tuple[dict[str, _Seen], list[str]]
+    ) -> tuple[dict[str, _Seen], list[str]]:
+        seen = dict(left[0])
+        for level, more in right[0].items():
+            before = seen.get(level, _Seen(0, more.first_position))
+            seen[level] = _Seen(before.count + more.count, before.first_position)
+        self._limit(seen)
+        return seen, left[1]
+
+    def _limit(self, seen: dict[str, _Seen]) -> None:
+        if len(seen) > MOST_LEVELS:
+            if self._is_plain_text and not self._requested:
+                refuse_numbers_as_text(self.label, seen)
+            raise DataError(
+                f"{self.label} has more than {MOST_LEVELS:,} levels. If it identifies rows, leave "
+                f"it out, as in 'y ~ . - {self.label}'; otherwise group its levels."
+            )
+
+    def _ordered(self, seen: dict[str, _Seen], declared: list[str]) -> list[str]:
+        if self._order is not None:
+            if unlisted := [level for level in seen if level not in self._order]:
+                raise BadValueError(
+                    min(seen[level].first_position for level in unlisted),
+                    f"{self.label} has a value that `levels` does not list",
+                    f"Add {listing(unlisted)}.",
+                )
+            return [level for level in dict.fromkeys(self._order) if level in seen]
+        if self.expression.kind == "number":
+            return sorted(seen, key=float)
+        if self.expression.kind == "text" and not self._is_plain_text:
+            return [level for level in declared if level in seen]
+        return sorted(seen)
+
+
+@dataclass(frozen=True)
+class _Indicators:
+    codes: Integers
+
+    def __getitem__(self, level: int) -> Floats:
+        return np.asarray(self.codes == level, dtype=np.float64)
+
+
+def survey(labels: Labels, positions: Integers) -> dict[str, _Seen]:
+    """How often each level occurs, and where first."""
+    codes, firsts, counts = np.unique(labels.codes, return_index=True, return_counts=True)
+    found = zip(codes.tolist(), counts.tolist(), positions[firsts].tolist(), strict=True)
+    return {labels.levels[code]: _Seen(count, first) for code, count, first in found if code >= 0}
+
+
+def refuse_numbers_as_text(name: str, seen: dict[str, _Seen]) -> None:
+    """Text that is mostly numbers or dates is a damaged numeric column, not a factor."""
+    plain = {level for level in seen if _PLAIN_NUMBER.fullmatch(level.strip())}
+    dressed = {v for v in seen if _DRESSED_NUMBER.fullmatch(v) or _DATE.fullmatch(v)} - plain
+    numeric = plain | dressed
+    most_rows = 2 * sum(seen[v].count for v in numeric) > sum(s.count for s in seen.values())
+    if not most_rows and 2 * len(numeric) <= len(seen):
+        return
+    if len(plain) == len(seen) <= _MOST_CODES and all(level.isdigit() for level in seen):
+        return
+    odd = [level for level in seen if level not in numeric] or dressed or plain
+    level = min(odd, key=lambda level: seen[level].first_position)
+    raise BadValueError(
+        seen[level].first_position,
+        f"Column {name!r} looks numeric, but has the text {level!r}",
+        "Store plain numbers (1234.5) or ISO dates (2024-01-31), with missing values empty or NA. "
+        f"If the values are categories, write factor({name}).",
+    )

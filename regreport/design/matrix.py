@@ -1,0 +1,148 @@
+"""The working matrix: the constant, the shifted model columns and the response, for some rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regreport.design.coding import Product
+from regreport.design.expressions import BadValueError, Column
+from regreport.design.shifting import Shifts
+from regreport.design.variables import Atom, Variable
+from regreport.arrays import Floats
+from regreport.numerics.basis_change import BasisChange
+from regreport.numerics.double_double import DoubleDouble
+from regreport.sources.chunk import DOUBLE, Chunk, ColumnType, Labels
+
+_SAMPLE_ROWS = 1024
+
+
+class WorkingMatrix:
+    """Builds blocks that hold one working column in each row.
+
+    `origins` may fix some atoms' origins. The others are means of the `sample`: any point within
+    the data will do, so no pass is spent on them.
+    """
+
+    def __init__(
+        self,
+        products: Sequence[Product],
+        intercept: bool,
+        atoms: Sequence[Atom],
+        origins: Mapping[Atom, float],
+        sample: Chunk,
+        types: Mapping[str, ColumnType],
+    ) -> None:
+        self.products, self._atoms = products, atoms
+        movable = [atom for atom in atoms if atom.variable.kind != "factor"]
+        self._shifts = Shifts(products, intercept, movable)
+        sample = sample[:: -(-len(sample) // _SAMPLE_ROWS)]
+        variables = dict.fromkeys(atom.variable for atom in movable)
+        values = {variable: variable.evaluate(sample) for variable in variables}
+        with np.errstate(all="ignore"):
+            self._origins = {a: _centre(values[a.variable][a.part]) for a in movable} | dict(
+                origins
+            )
+        self._rounding = {v: _rounding(v, values[v], sample, types) for v in variables}
+        rank = {atom: index for index, atom in enumerate(atoms)}
+        self._recipes = [
+            [(a, k, a in shifted) for a, k in sorted(product, key=lambda item: rank[item[0]])]
+            for product, shifted in zip(products, self._shifts.atoms, strict=True)
+        ]
+
+    @cached_property
+    def change(self) -> BasisChange:
+        return self._shifts.basis_change(self._origins)
+
+    def centring(self, means: Floats) -> BasisChange:
+        """The map from working columns to those of centred variables, indicators included."""
+        whole = Shifts(self.products, True, self._atoms)
+        alone = {atom: whole.places.get(frozenset([(atom, 1)])) for atom in self._atoms}
+        origins = {atom: float(means[place]) for atom, place in alone.items() if place is not None}
+        return Shifts(self.products, True, list(origins)).basis_change(origins)
+
+    @property
+    def response_origin(self) -> float:
+        [(atom, _, shifted)] = self._recipes[-1]
+        return self._origins[atom] if shifted else 0.0
+
+    def block(self, rows: Chunk, exact: bool, blank_last: bool = False) -> Floats | DoubleDouble:
+        """With `exact`, shifts and products keep 32 digits. New rows leave the response blank."""
+        recipes = self._recipes[:-1] if blank_last else self._recipes
+        shape = len(self._recipes), len(rows)
+        block: Any = DoubleDouble.zeros(*shape) if exact else np.empty(shape)
+        evaluated: dict[Variable, Any] = {}
+        powers: dict[tuple[Atom, bool], list[Any]] = {}
+
+        def values(atom: Atom) -> Any:
+            if atom.variable not in evaluated:
+                evaluated[atom.variable] = atom.variable.evaluate(rows)
+            return evaluated[atom.variable][atom.part]
+
+        def power(atom: Atom, exponent: int, shifted: bool) -> Any:
+            if (atom, shifted) not in powers:
+                base = DoubleDouble(values(atom)) if exact else values(atom)
+                powers[atom, shifted] = [base - self._origins[atom] if shifted else base]
+            known = powers[atom, shifted]
+            while len(known) < exponent:
+                known.append(known[-1] * known[0])
+            return known[exponent - 1]
+
+        block[len(recipes) :] = 0.0
+        with np.errstate(all="ignore"):
+            for index, recipe in enumerate(recipes):
+                match recipe:
+                    case []:
+                        block[index] = 1.0
+                    case [(atom, 1, False)]:
+                        block[index] = values(atom)
+                    case [(atom, 1, True)] if not exact:
+                        np.subtract(values(atom), self._origins[atom], out=block[index])
+                    case [first, *rest]:
+                        product = power(*first)
+                        for part in rest:
+                            product = product * power(*part)
+                        block[index] = product
+        return block  # type: ignore[no-any-return]
+
+    def rounding(self, norms: Floats) -> Floats:
+        """The norm of the error that rounding in the inputs leaves in each working column."""
+        sizes = norms.tolist()
+        errors = []
+        for column, recipe in enumerate(self._recipes):
+            error = 0.0
+            for atom, exponent, shifted in recipe:
+                size = sizes[column]
+                if shifted:
+                    size += abs(self._origins[atom]) * sizes[self._shifts.place_below(column, atom)]
+                error += exponent * self._rounding.get(atom.variable, 0.0) * size
+            errors.append(error)
+        return np.array(errors)
+
+
+def _centre(values: Floats) -> float:
+    """The mean, taken from the first value so that a constant's is exact."""
+    return float(values[0] + (values - values[0]).sum() / len(values))
+
+
+def _rounding(
+    variable: Variable, values: Any, sample: Chunk, types: Mapping[str, ColumnType]
+) -> float:
+    """A variable's relative rounding error. A transform's is measured, by nudging its inputs."""
+    expression = variable.expression
+    if variable.kind == "number" and isinstance(expression, Column):
+        return expression.type.rounding
+    nudged = dict(sample.columns)
+    for index, name in enumerate(expression.columns):
+        if not isinstance(column := nudged[name], Labels):
+            nudged[name] = column * (1 + (-1) ** index * types[name].rounding)
+    try:
+        moved = np.asarray(variable.evaluate(Chunk(nudged, sample.positions))) - values
+    except BadValueError:  # Nudged past the edge of a function's domain.
+        return max(DOUBLE.rounding, *(types[name].rounding for name in expression.columns))
+    # The lower quartile ignores the rows that a nudge carries over a step.
+    change, size = np.quantile(np.abs(moved).max(axis=0), 0.25), np.abs(values).max(axis=0).mean()
+    return DOUBLE.rounding + (float(change / size) if 0 < change < 1e-3 * size else 0.0)

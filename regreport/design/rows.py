@@ -1,0 +1,122 @@
+"""The rows that a model uses: those complete in its columns, with a count of the rest."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regreport.design.expressions import BadValueError
+from regreport.design.learning import Question
+from regreport.errors import DataError
+from regreport.sources.chunk import Chunk, Labels, missing
+from regreport.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Tally:
+    n_read: int
+    n_used: int
+    missing: Counter[str]
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(
+            self.n_read + other.n_read, self.n_used + other.n_used, self.missing + other.missing
+        )
+
+
+class UsedRows:
+    """A source seen through a model. `carried` columns come along but may be missing."""
+
+    def __init__(
+        self, source: Source, required: Sequence[str], carried: Sequence[str] = ()
+    ) -> None:
+        self.source = source
+        self.required = required
+        self.columns = list(dict.fromkeys([*required, *carried]))
+
+    def reduce(self, question: Question, block_rows: int | None = None) -> tuple[Any, Tally]:
+        """One pass. The answer is None when no row is usable."""
+
+        def merge(left: Any, right: Any) -> Any:
+            if left is None or right is None:
+                return right if left is None else left
+            return question.merge(left, right)
+
+        def summarise(chunk: Chunk) -> tuple[Any, Tally]:
+            rows, tally = self._complete(chunk)
+            step = block_rows or max(len(rows), 1)
+            blocks = (
+                rows if step >= len(rows) else rows[i : i + step] for i in range(0, len(rows), step)
+            )
+            return functools.reduce(merge, map(question.summarise, blocks), None), tally
+
+        with naming_rows(self.source):
+            return self.source.reduce(
+                self.columns, summarise, lambda a, b: (merge(a[0], b[0]), a[1] + b[1])
+            )
+
+    def ask(self, question: Question) -> Any:
+        return self.reduce(question)[0]
+
+    def first(self) -> Chunk:
+        """The first chunk's worth of usable rows."""
+        tally = Tally(0, 0, Counter())
+        with naming_rows(self.source):
+            for chunk in self.source.chunks(self.columns):
+                rows, more = self._complete(chunk)
+                if len(rows):
+                    return rows
+                tally += more
+        raise self._nothing_usable(tally)
+
+    def _complete(self, chunk: Chunk) -> tuple[Chunk, Tally]:
+        counts: Counter[str] = Counter()
+        usable = None
+        # A finite sum shows, in one quick sweep, that nothing is missing or infinite.
+        with np.errstate(all="ignore"):
+            suspects = [name for name in self.required if not _is_clean(chunk.columns[name])]
+        for name in suspects:
+            absent = missing(chunk.columns[name])
+            if count := int(absent.sum()):
+                counts[name] = count
+            usable = ~absent if usable is None else usable & ~absent
+        rows = chunk if usable is None else chunk[np.flatnonzero(usable)]
+        for name in suspects:
+            values = rows.columns[name]
+            if not isinstance(values, Labels) and np.isinf(values).any():
+                raise BadValueError(
+                    int(rows.positions[np.isinf(values).argmax()]),
+                    f"Column {name!r} is infinite",
+                    "Correct the value, or mark it as missing.",
+                )
+        return rows, Tally(len(chunk), len(rows), counts)
+
+    def _nothing_usable(self, tally: Tally) -> DataError:
+        if not tally.n_read:
+            return DataError(f"{self.source.name} has no rows of data. Check the export.")
+        worst = ", ".join(f"{name!r} in {count:,}" for name, count in tally.missing.most_common(5))
+        return DataError(
+            f"No usable rows: each of the {tally.n_read:,} rows of {self.source.name} lacks a value "
+            f"that the model needs (missing: {worst}). Remove the emptiest column from the formula."
+        )
+
+
+@contextlib.contextmanager
+def naming_rows(source: Source) -> Iterator[None]:
+    """Turn the position of a bad value into the place where its owner will find it."""
+    try:
+        yield
+    except BadValueError as error:
+        raise DataError(f"{error.what} in {source.place(error.position)}. {error.remedy}") from None
+
+
+def _is_clean(values: Any) -> bool:
+    if isinstance(values, Labels):
+        return bool(values.codes.min(initial=0) >= 0)
+    return bool(np.isfinite(values.sum()))

@@ -1,0 +1,102 @@
+"""The blocks that a document is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from regreport.document.maths import Math
+from regreport.document.plots import Plot
+from regreport.document.text import Textual
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A "lead" introduces the next block, and stays on its page."""
+
+    text: Textual
+    role: Literal["body", "lead", "note"] = "body"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Textual]
+
+
+@dataclass(frozen=True)
+class Relation:
+    """An equation in the user's own names. It may break between its terms."""
+
+    terms: Sequence[Textual]
+    remark: Textual = ""
+
+
+@dataclass(frozen=True)
+class Equation:
+    """Equations in symbols, side by side where they fit."""
+
+    parts: Sequence[Math]
+    alt: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A few headline figures, each as (label, value)."""
+
+    items: Sequence[tuple[Textual, Textual]]
+
+
+@dataclass(frozen=True)
+class Callout:
+    tone: Literal["passed", "note", "warning", "problem"]
+    badge: str
+    title: Textual
+    text: Textual
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    callouts: Sequence[Callout]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The first column names the rows, and is repeated in each panel of a wide table.
+
+    A column of Numbers is aligned on the decimal point. With `mixed_units`, each of its cells
+    chooses its own decimals.
+    """
+
+    name: str
+    caption: Textual
+    headers: Sequence[Textual]
+    rows: Sequence[Sequence[Textual]]
+    notes: Sequence[Textual] = ()
+    mixed_units: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    name: str
+    caption: Textual
+    plots: Sequence[Plot]
+
+
+Block = Paragraph | Bullets | Relation | Equation | Facts | Card | Table | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    byline: str
+    sections: Sequence[Section]

@@ -1,0 +1,61 @@
+"""Running text, in which numbers stay numbers until a format writes them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from string import Formatter
+from typing import Literal
+
+Style = Literal[
+    "general",  # `digits` significant digits
+    "plain",  # the same, without trailing zeros
+    "count",
+    "share",  # four decimals, and more where those would read as exactly 0 or 1
+    "percent",
+    "correlation",
+    "proportion",
+    "criterion",  # two decimals, since only differences matter
+    "p",
+    "p_clause",  # "p = 0.012" or "p < 0.001"
+    "logarithm",  # the number whose natural logarithm is given
+    "date",  # days since 1970
+]
+
+
+@dataclass(frozen=True)
+class Number:
+    """A value, or None for a dash.
+
+    Enough digits are shown to see a change of `resolution`. `shade`, from −1 to 1, tints a cell.
+    """
+
+    value: float | None
+    style: Style = "general"
+    digits: int = 4
+    resolution: float | None = None
+    shade: float | None = None
+
+
+Text = tuple[str | Number, ...]
+Textual = Text | str | Number
+
+
+def text(value: Textual) -> Text:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def say(template: str, **values: Textual | int) -> Text:
+    """Fill the {names} of our own template. What fills them is never read as a template."""
+    spans: list[str | Number] = []
+    for literal, name, _, _ in Formatter().parse(template):
+        spans.append(literal)
+        if name is not None:
+            value = values[name]
+            spans += (Number(value, "count"),) if isinstance(value, int) else text(value)
+    return tuple(span for span in spans if span != "")
+
+
+def join(items: Iterable[Textual], separator: str = " ") -> Text:
+    spans = [span for item in items if item for span in (separator, *text(item))]
+    return tuple(spans[1:])

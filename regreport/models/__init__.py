@@ -1,0 +1,1 @@
+"""The passes over the data that each kind of model needs."""

@@ -1,0 +1,112 @@
+"""Descriptive statistics of the rows used."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regreport.design.design import Design
+from regreport.errors import UsageError
+from regreport.models.scan import Totals, row_labels
+from regreport.models.solution import Solution
+from regreport.arrays import Floats
+from regreport.numerics.moments import Moments
+from regreport.results.description import (
+    Description,
+    FactorSummary,
+    LevelSummary,
+    Listing,
+    NumericSummary,
+    RowDetail,
+)
+from regreport.results.record import defined
+from regreport.sources.chunk import Chunk, Labels, as_labels
+
+MOST_LISTED_CELLS = 100_000
+
+
+def summarise_rows(design: Design, rows: Chunk, response: Floats | None) -> Totals:
+    totals: Totals = {}
+    for name in design.rows.required:
+        values = rows.columns[name]
+        if not design.is_categorical(name):
+            totals["moments", name] = Moments.of(rows.numbers(name))
+            continue
+        factor = design.factor_columns.get(name)
+        labels = Labels(factor.codes(rows), factor.levels) if factor else as_labels(values)
+        by_level = Moments.by_group(
+            np.zeros(len(rows)) if response is None else response, labels.codes
+        )
+        totals |= {("level", name, labels.levels[code]): m for code, m in by_level.items()}
+    return totals
+
+
+def describe(solution: Solution, totals: Totals, detail: RowDetail) -> Description:
+    design, source = solution.design, solution.design.rows.source
+    levels: dict[str, dict[str, Moments]] = {}
+    for key, moments in totals.items():
+        match key:
+            case ("level", str(name), str(level)):
+                levels.setdefault(name, {})[level] = moments
+    hash_function, digest = source.digest(design.rows.columns)
+    id_column = None if detail == "none" else design.id_column
+    return Description(
+        name=source.name if source.path else None,
+        hash_function=hash_function,
+        hash=digest,
+        n_read=solution.tally.n_read,
+        missing={n: count for n in design.rows.required if (count := solution.tally.missing[n])},
+        row_noun="id" if id_column else source.row_noun,
+        id_column=id_column,
+        row_detail=detail,
+        numeric=[
+            _numeric(design, name, totals["moments", name], detail)
+            for name in design.rows.required
+            if name not in levels
+        ],
+        factors=[_factor(design, name, found, detail) for name, found in levels.items()],
+        listing=_listing(solution) if detail == "all" else None,
+    )
+
+
+def _numeric(design: Design, name: str, moments: Moments, detail: RowDetail) -> NumericSummary:
+    kind = design.types[name].kind
+    # The ends of a range are single rows' values.
+    low, high = (None, None) if detail == "none" else (moments.low, moments.high)
+    unit = kind if kind in ("date", "duration") else None
+    return NumericSummary(name, moments.mean, defined(moments.sample_sd), low, high, unit)
+
+
+def _factor(
+    design: Design, name: str, found: dict[str, Moments], detail: RowDetail
+) -> FactorSummary:
+    factor = design.factor_columns.get(name)
+    summaries = []
+    for level in factor.levels if factor else sorted(found):
+        moments = found[level]
+        hidden = design.response is None or (detail == "none" and moments.count < 3)
+        mean, sd = (None, None) if hidden else (moments.mean, defined(moments.sample_sd))
+        summaries.append(LevelSummary(level, moments.count, mean, sd))
+    return FactorSummary(name, summaries)
+
+
+def _listing(solution: Solution) -> Listing:
+    design = solution.design
+    names = list(design.rows.required)
+    if (cells := solution.tally.n_used * len(names)) > MOST_LISTED_CELLS:
+        raise UsageError(
+            f"A listing of the rows would have {cells:,} cells, and the limit is "
+            f"{MOST_LISTED_CELLS:,}. Leave out rows='all', and use observations() for a table."
+        )
+    blocks: list[Chunk] = design.reduce(lambda rows: [rows], list.__add__)[0]
+    positions = [position for block in blocks for position in block.positions.tolist()]
+    columns = [[cell for block in blocks for cell in _cells(design, block, n)] for n in names]
+    return Listing(names, row_labels(design, positions), [*map(list, zip(*columns, strict=True))])
+
+
+def _cells(design: Design, rows: Chunk, name: str) -> list[float] | list[str]:
+    values = rows.columns[name]
+    if isinstance(values, Labels):
+        return [values.levels[code] for code in values.codes.tolist()]
+    if design.types[name].kind == "logical":
+        return [str(bool(value)) for value in values]
+    return list(values.tolist())

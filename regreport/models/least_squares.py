@@ -1,0 +1,154 @@
+"""Least squares estimates and statistics, all from the factored summary."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import log, nan, pi, sqrt
+
+import numpy as np
+
+from regreport.models.solution import Solution
+from regreport.numerics import distributions
+from regreport.arrays import Floats
+from regreport.results.estimates import AnovaRow, Coefficient, Degeneracy, Statistics
+from regreport.results.record import defined, defined_list
+
+# However coarse the inputs' rounding may be, a fit that leaves more of y's spread is not exact.
+_MOST_EXACT_RESIDUAL = 1e-4
+
+
+class LeastSquares:
+    """Arrays here are indexed by model column, with the constant at 0."""
+
+    def __init__(self, solution: Solution, level: float) -> None:
+        self.solution, self.level = solution, level
+        self.design = solution.design
+        self.factor = solution.own.factor
+        self.n = solution.summary.n_rows
+        self.rank = len(solution.own.kept)
+        self.df_residual = self.n - self.rank
+        self.df_model = self.rank - self.design.intercept
+
+        # Each column's sequential sum of squares. The intercept's is not part of any total.
+        self._squares = np.square(self.factor.r[:-1, -1])
+        self._squares[0] = 0.0
+        self.degeneracy = self._find_degeneracy()
+        if self.degeneracy == "constant_response":
+            self._squares[:] = 0.0
+        self.rss = 0.0 if self.degeneracy else float(self.factor.pivots[-1]) ** 2
+        self.sigma = sqrt(self.rss / self.df_residual) if self.df_residual else nan
+
+    @cached_property
+    def estimates(self) -> Floats:
+        own = self.solution.own
+        weights = own.regression(len(self.design.names), exact=self.degeneracy is not None)
+        return np.where(self.factor.kept[:-1], weights, nan)
+
+    @cached_property
+    def critical_t(self) -> float:
+        return nan if self.degeneracy else distributions.t_critical(self.level, self.df_residual)
+
+    @cached_property
+    def coefficient_table(self) -> Floats:
+        """One row for each model column, with the fields of a Coefficient after `term`."""
+        estimates, sds = self.estimates, self.solution.sds
+        errors = self.sigma * np.linalg.norm(self.solution.own.inverse, axis=1)
+        errors[np.isnan(estimates)] = nan
+        t = np.full(len(errors), nan) if self.degeneracy else estimates / errors
+        margins = self.critical_t * errors
+        per_sd = np.where(sds[:-1] > 0, estimates * sds[:-1], nan)
+        columns = [
+            estimates,
+            errors,
+            t,
+            distributions.t_p_values(t, self.df_residual),
+            estimates - margins,
+            estimates + margins,
+            per_sd,
+            per_sd / (sds[-1] or nan),
+        ]
+        return np.column_stack(columns)[self.first :] + 0.0
+
+    @property
+    def first(self) -> int:
+        """The first column that has a coefficient."""
+        return 0 if self.design.intercept else 1
+
+    def coefficients(self) -> list[Coefficient]:
+        rows = zip(
+            self.design.names[self.first :], defined_list(self.coefficient_table), strict=True
+        )
+        return [Coefficient(name, *values) for name, values in rows]
+
+    def statistics(self, loocv_mse: float) -> Statistics:
+        explained, weight = float(self._squares.sum()), self.solution.summary.total_weight
+        total = explained + self.rss
+        r_squared = explained / total if total else nan
+        shrinkage = (self.n - self.design.intercept) / (self.df_residual or nan)
+        overall = self._test("", explained, self.df_model)
+        log_likelihood = nan
+        if self.rss:
+            log_likelihood = -self.n / 2 * (log(2 * pi * self.rss / self.n) + 1)
+            log_likelihood += self.solution.summary.log_weights / 2
+        return Statistics(
+            r=defined(self._correlation(r_squared)),
+            r_squared=defined(r_squared),
+            adj_r_squared=defined(1 - self.rss / (total or nan) * shrinkage),
+            r_squared_centred=self.design.intercept,
+            variance_total=total / weight,
+            variance_explained=explained / weight,
+            mse=self.rss / weight,
+            sigma=defined(self.sigma),
+            f_statistic=overall.statistic,
+            f_p_value=overall.p_value,
+            df_model=self.df_model,
+            df_residual=self.df_residual,
+            log_likelihood=defined(log_likelihood),
+            aic=defined(2 * (self.rank + 1) - 2 * log_likelihood),
+            bic=defined(log(self.n) * (self.rank + 1) - 2 * log_likelihood),
+            loocv_mse=defined(loocv_mse),
+            deviance=self.rss,
+            null_deviance=total,
+            degeneracy=self.degeneracy,
+        )
+
+    def anova(self) -> list[AnovaRow]:
+        """Sequential sums of squares, in the formula's order."""
+        squares = self._squares
+        if self.degeneracy:
+            squares = np.where(squares > self.factor.noise[-1] ** 2, squares, 0.0)
+        spans = ((t.name, slice(t.columns.start, t.columns.stop)) for t in self.design.terms)
+        return [
+            self._test(name, float(squares[span].sum()), int(self.factor.kept[span].sum()))
+            for name, span in spans
+        ]
+
+    def _test(self, name: str, squares: float, df: int) -> AnovaRow:
+        if not df:
+            return AnovaRow(name, 0, None, None, None, None)
+        f = nan if self.degeneracy else squares / df / self.sigma**2
+        p = distributions.f_p_value(f, df, self.df_residual)
+        return AnovaRow(name, df, squares, squares / df, defined(f), defined(p))
+
+    def _correlation(self, r_squared: float) -> float:
+        """cor(y, ŷ), which takes the slope's sign when there is only one."""
+        if not self.df_model or not self.solution.sds[-1]:
+            return nan
+        slopes = self.solution.own.kept[self.design.intercept :]
+        sign = np.sign(self.estimates[slopes[0]]) if len(slopes) == 1 else 1.0
+        if self.design.intercept:
+            return float(sign * sqrt(r_squared))
+        if not self.solution.sds[slopes].any():
+            return nan
+        centred = self.solution.centred.columns[1:]
+        fitted, observed = centred[:, slopes] @ self.estimates[slopes], centred[:, -1]
+        lengths = np.linalg.norm(fitted) * np.linalg.norm(observed)
+        return float(np.clip(sign * (fitted @ observed) / (lengths or nan), -1, 1))
+
+    def _find_degeneracy(self) -> Degeneracy | None:
+        if not self.solution.sds[-1] and (self.design.intercept or not self.factor.norms[-1]):
+            return "constant_response"
+        if not self.df_residual:
+            return "no_residual_df"
+        is_slight = self.factor.pivots[-1] <= _MOST_EXACT_RESIDUAL * sqrt(self._squares.sum())
+        return "exact_fit" if is_slight and not self.factor.kept[-1] else None

@@ -1,0 +1,159 @@
+"""The first pass: a design's summary, factored, and read back in the user's columns."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regreport.design.design import Design
+from regreport.design.limits import LARGEST_VALUE
+from regreport.design.rows import Tally
+from regreport.errors import DataError
+from regreport.arrays import Floats, Integers
+from regreport.numerics.factor import Factor, factorise
+from regreport.numerics.summary import Summary
+from regreport.sources.chunk import Chunk
+
+# Up to this size 32-digit arithmetic costs a few milliseconds, so it is always used.
+_SMALL_CELLS = 100_000
+_SMALL_COLUMNS = 100
+_SAFETY = 10.0
+
+
+@dataclass(frozen=True)
+class Triangle:
+    """A factor of the working columns, seen in the columns that the formula asked for."""
+
+    design: Design
+    factor: Factor
+
+    @cached_property
+    def kept(self) -> Integers:
+        """The estimable model columns. The response is not among them."""
+        return np.flatnonzero(self.factor.kept[: len(self.design.names)])
+
+    @cached_property
+    def columns(self) -> Floats:
+        """Every column, the response included, in orthonormal coordinates."""
+        r = self.factor.r.copy()
+        if self.design.response is not None:
+            r[-1, -1] = self.factor.pivots[-1]
+        return self.design.matrix.change.columns(r)
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """The rows of R⁻¹ have the norms that turn σ into standard errors."""
+        size = len(self.design.names)
+        return self._off_aliased(self.design.matrix.change.weights(self.factor.inverse))[
+            :size, :size
+        ]
+
+    def regression(self, column: int, exact: bool) -> Floats:
+        """A column's weights on the kept ones before it.
+
+        In an `exact` relation, weights that rounding alone could have produced are zero.
+        """
+        relation = self._off_aliased(self._relation(column), before=column)
+        weights = -relation[:column]
+        if exact:
+            reach = np.linalg.norm(self.inverse[:column, :column], axis=1)
+            # The residual is the rounding error that is really there; `noise` only bounds it.
+            error = max(self.factor.pivots[column] * _SAFETY, self.factor.noise[column] / _SAFETY)
+            weights[np.abs(weights) <= min(error, self.factor.noise[column]) * reach] = 0.0
+        return weights
+
+    def _relation(self, column: int) -> Floats:
+        return self.design.matrix.change.exact_weights(self.factor.relations[:, column])
+
+    def _off_aliased(self, weights: Floats, before: int | None = None) -> Floats:
+        """Undoing a shift can put weight on an aliased column. Move it to the kept ones."""
+        aliased = np.flatnonzero(~self.factor.kept[: len(self.design.names)][:before])
+        for column in aliased[::-1]:
+            if np.any(weights[column]):
+                weights = weights - np.multiply.outer(self._relation(column), weights[column])
+        return weights
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`own` factors the model's columns. `centred` puts the constant first, intercept or not."""
+
+    design: Design
+    summary: Summary
+    tally: Tally
+    own: Triangle
+    centred: Triangle
+
+    @cached_property
+    def means(self) -> Floats:
+        return np.asarray(self.centred.columns[0] / np.sqrt(self.summary.total_weight))
+
+    @cached_property
+    def sds(self) -> Floats:
+        """Population SDs, which are zero for a column that only rounding keeps from constant."""
+        factor = self.centred.factor
+        norms = np.linalg.norm(self.centred.columns[1:], axis=0)
+        constant = ~factor.kept & (norms <= factor.noise)
+        return np.where(constant, 0.0, norms / np.sqrt(self.summary.total_weight))
+
+
+def solve(design: Design) -> Solution:
+    """Summarise the rows in doubles if that is sure to keep 10 digits, else in double-double."""
+    width = len(design.matrix.products)
+    most_rows = design.rows.source.count_rows(design.rows.columns)
+    _require_rows(design, most_rows)
+    is_small = width <= _SMALL_COLUMNS and width * most_rows <= _SMALL_CELLS
+    solution = None if is_small else _attempt(design, exact=False)
+    solution = solution or _attempt(design, exact=True)
+    assert solution is not None
+    return solution
+
+
+def _attempt(design: Design, exact: bool) -> Solution | None:
+    def summarise(rows: Chunk) -> Summary:
+        with np.errstate(all="ignore"):  # An overflow is reported below, by column.
+            return Summary.of(design.matrix.block(rows, exact))
+
+    with np.errstate(all="ignore"):
+        summary, tally = design.reduce(summarise, operator.add)
+    _require_rows(design, summary.n_rows)
+    _require_range(design, summary)
+    rounding = design.matrix.rounding(summary.norms)
+    own = centred = factorise(summary, rounding)
+    if centred is not None and not design.intercept:
+        own = factorise(summary.without_constant(), rounding)
+    if own is None or centred is None:
+        return None
+    triangle = Triangle(design, own)
+    return Solution(
+        design, summary, tally, triangle, triangle if own is centred else Triangle(design, centred)
+    )
+
+
+def _require_rows(design: Design, n_rows: int) -> None:
+    n_columns = len(design.names) - (not design.intercept)
+    if n_columns > n_rows:
+        raise DataError(
+            f"The model has {n_columns:,} columns but only {n_rows:,} usable "
+            f"row{'s' * (n_rows != 1)}, so least squares has no unique solution. Drop terms, or "
+            "use a penalised fit (ridge or lasso)."
+        )
+
+
+def _require_range(design: Design, summary: Summary) -> None:
+    norms = summary.norms
+    tiny = (norms > 0) & (norms < 1 / LARGEST_VALUE)
+    if not norms.all():  # Zero may be a square that underflowed.
+        tiny |= (norms == 0) & np.any(
+            np.asarray(design.matrix.block(design.rows.first(), False)), 1
+        )
+    if (outside := tiny | ~(norms < LARGEST_VALUE)).any():
+        column = int(outside.argmax())
+        name = [*design.names, design.response.label if design.response else ""][column]
+        raise DataError(
+            f"The values of {name} are too {'small' if tiny[column] else 'large'} to square "
+            f"(the limit is 1e±{np.log10(LARGEST_VALUE):.0f}). Express the column in other units."
+        )

@@ -1,0 +1,54 @@
+"""The sparse map between the shifted columns that we solve in and the columns that were asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import fsum
+
+import numpy as np
+
+from regreport.arrays import Floats
+from regreport.numerics.double_double import DoubleDouble
+
+
+@dataclass(frozen=True)
+class BasisChange:
+    """The unit upper triangular M in W = X·M, as (row, column, value) in order of column."""
+
+    entries: Sequence[tuple[int, int, DoubleDouble]]
+
+    def select(self, columns: Sequence[int]) -> BasisChange:
+        """The map of a sub-model, which must keep the columns that its own are shifted along."""
+        place = {column: index for index, column in enumerate(columns)}
+        return BasisChange([(place[i], place[j], v) for i, j, v in self.entries if j in place])
+
+    def exact_weights(self, working: DoubleDouble) -> Floats:
+        """M·v rounded once, since going back to the origin can cancel many digits."""
+        high, low = working.high.tolist(), working.low.tolist()
+        parts = [list(pair) for pair in zip(high, low, strict=True)]
+        for i, j, value in self.entries:
+            product = value * DoubleDouble(high[j], low[j])
+            parts[i] += (product.high, product.low)
+        return np.array([fsum(terms) for terms in parts])
+
+    def weights(self, working: Floats) -> Floats:
+        """M·V: weights on W as weights on X."""
+        original = working.copy()
+        for i, j, value in self.entries:
+            original[i] += value.high * working[j]
+        return original
+
+    def columns(self, working: Floats) -> Floats:
+        """A·M⁻¹: the columns of W, in any coordinates, as those of X."""
+        original = working.T.copy()
+        for i, j, value in self.entries:
+            original[j] -= value.high * original[i]
+        return original.T
+
+    def inverse_columns(self, original: Floats) -> Floats:
+        """A·M: the columns of X as those of W."""
+        working = original.T.copy()
+        for i, j, value in self.entries:
+            working[j] += value.high * original[:, i]
+        return working.T

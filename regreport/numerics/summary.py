@@ -1,0 +1,62 @@
+"""The mergeable summary of a model's rows: their cross-products, held to 32 digits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.arrays import Floats
+from regreport.numerics.double_double import DoubleDouble, inner_products
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The weighted cross-products of some columns, of which the first is the constant 1.
+
+    Summaries of disjoint rows add. `exact` says that each product was formed to 32 digits too.
+    """
+
+    products: DoubleDouble
+    n_rows: int
+    exact: bool
+    log_weights: float = 0.0
+
+    @classmethod
+    def of(cls, columns: Floats | DoubleDouble, weights: Floats | None = None) -> Summary:
+        """Summarise a block that holds one column in each of its rows."""
+        log_weights = 0.0
+        if weights is not None:
+            columns = columns * np.sqrt(weights)
+            log_weights = float(np.log(weights).sum())
+        if isinstance(columns, DoubleDouble):
+            return cls(inner_products(columns, columns), columns.high.shape[1], True, log_weights)
+        return cls(DoubleDouble(columns @ columns.T), columns.shape[1], False, log_weights)
+
+    def __add__(self, other: Summary) -> Summary:
+        return Summary(
+            self.products + other.products,
+            self.n_rows + other.n_rows,
+            self.exact and other.exact,
+            self.log_weights + other.log_weights,
+        )
+
+    def select(self, columns: Sequence[int]) -> Summary:
+        """The summary of a sub-model."""
+        products = self.products[np.ix_(columns, columns)]
+        return Summary(products, self.n_rows, self.exact, self.log_weights)
+
+    def without_constant(self) -> Summary:
+        """With the constant set to zero, so that the other columns keep their places."""
+        products = self.products.scaled(1.0)
+        products[0] = products[:, 0] = 0.0
+        return Summary(products, self.n_rows, self.exact, self.log_weights)
+
+    @property
+    def total_weight(self) -> float:
+        return float(self.products.high[0, 0])
+
+    @property
+    def norms(self) -> Floats:
+        return np.asarray(np.sqrt(self.products.high.diagonal()))

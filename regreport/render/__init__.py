@@ -1,0 +1,1 @@
+"""From a document to bytes. Nothing here knows what a regression is."""

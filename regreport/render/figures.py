@@ -1,0 +1,154 @@
+"""A plot as SVG, in our own style whatever the user's matplotlib settings are."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+import threading
+import warnings
+from dataclasses import dataclass
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from regreport.document.plots import Axis, HeatMap, Intervals, Plot
+from regreport.document.text import Number
+from regreport.render import palette
+from regreport.render.layers import draw_layer
+from regreport.render.numbers import write
+from regreport.render.text import plain, printed_width
+
+# Sizes are in inches. Margins are worked out from the labels: a layout engine doubles the time.
+WIDE, HALF = 5.6, 3.15
+_FONT_SIZE = 7.5
+_DIGIT = 0.636 * _FONT_SIZE / 72
+_LINE = 1.25 * _FONT_SIZE / 72
+_PAD = 0.1
+_MOST_LABEL_LINES = 3
+
+_STYLE = {
+    "font.size": _FONT_SIZE,
+    "font.family": ["sans-serif"],
+    "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
+    "text.parse_math": False,
+    "text.color": palette.INK,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "regreport",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.edgecolor": palette.MUTED,
+    "axes.labelcolor": palette.INK,
+    **{f"{axis}tick.color": palette.MUTED for axis in "xy"},
+    **{f"{axis}tick.labelcolor": palette.INK for axis in "xy"},
+    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
+    **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
+}
+_DEFAULTS = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+_NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+# rcParams are global while we draw.
+_DRAWING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: bytes
+    width: float
+    height: float
+
+
+def draw(plot: Plot, width: float) -> Drawing:
+    with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
+        dict.update(matplotlib.rcParams, _DEFAULTS)
+        matplotlib.rcParams.update(_STYLE)
+        # Text stays text in the SVG, so it is the viewer's fonts that supply the glyphs.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure()
+        axes = figure.add_axes((0, 0, 1, 1))
+        for layer in plot.layers:
+            draw_layer(layer, axes)
+        height = _lay_out(plot, axes, width)
+        figure.set_size_inches(width, height)
+        output = io.BytesIO()
+        FigureCanvasSVG(figure).print_svg(output, metadata=_NO_METADATA)
+    return Drawing(output.getvalue(), width, height)
+
+
+def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
+    """Set ticks, labels and margins, and return the height."""
+    named = next((layer for layer in plot.layers if isinstance(layer, Intervals | HeatMap)), None)
+    inner_height = 1.85 if width < WIDE else 2.4
+    if named is not None and named.names:
+        lines = 1 if isinstance(named, HeatMap) else _MOST_LABEL_LINES
+        names = [_wrap(plain(name), 0.36 * width, lines) for name in named.names]
+        axes.set_yticks(range(1, len(names) + 1), names)
+        axes.tick_params("y", length=0)
+        tallest = max(name.count("\n") + 1 for name in names)
+        inner_height = max(0.75, len(names) * (tallest * _LINE + 0.055))
+        y_ticks = [line for name in names for line in name.split("\n")]
+    else:
+        y_ticks = _set_ticks(axes, "y", plot.y, inner_height)
+
+    y_label = _wrap(plain(plot.y.label), inner_height, _MOST_LABEL_LINES)
+    tick_room = _PAD + _DIGIT * max(map(printed_width, y_ticks), default=0)
+    left = tick_room + _height(y_label) + _PAD
+    inner_width = width - left - 2 * _PAD
+    if isinstance(named, HeatMap):
+        inner_height = max(inner_width, inner_height if named.names else 0)
+    x_ticks = _set_ticks(axes, "x", plot.x, inner_width)
+    inner_width -= max(0.0, _DIGIT * max(map(printed_width, x_ticks), default=0) / 2 - 2 * _PAD)
+    x_label = _wrap(plain(plot.x.label), inner_width, _MOST_LABEL_LINES)
+    bottom = _PAD + _LINE + _height(x_label) + _PAD / 2
+    height = bottom + inner_height + _PAD
+
+    axes.set_position((left / width, bottom / height, inner_width / width, inner_height / height))
+    axes.set_xlabel(x_label)
+    axes.set_ylabel(y_label)
+    axes.xaxis.set_label_coords(0.5, -(_PAD + _LINE) / inner_height)
+    axes.yaxis.set_label_coords(-(tick_room + _PAD / 2) / inner_width, 0.5)
+    axes.set_title("", y=1)  # A given place saves measuring everything to find one.
+    return height
+
+
+def _set_ticks(axes: Axes, which: str, axis: Axis, length: float) -> list[str]:
+    """Choose as many round ticks as their labels leave room for."""
+    is_x = which == "x"
+    limits = axis.limits or (axes.get_xlim() if is_x else axes.get_ylim())
+    low, high = sorted(limits)
+    for most in range(7 if length > 3 else 6, 0, -1):
+        ticks = np.asarray(
+            MaxNLocator(most, steps=[1, 2, 5, 10], min_n_ticks=1).tick_values(low, high)
+        )
+        step = float(ticks[-1] - ticks[-2]) if len(ticks) > 1 else high - low
+        ticks = np.where(np.abs(ticks) < 1e-6 * step, 0.0, ticks)[(low <= ticks) & (ticks <= high)]
+        labels = _tick_labels(ticks.tolist(), step, axis)
+        widest = _DIGIT * max(map(printed_width, labels), default=0)
+        if not is_x or widest + _PAD < length * step / (high - low):
+            break
+    (axes.set_xticks if is_x else axes.set_yticks)(ticks, labels)
+    (axes.set_xlim if is_x else axes.set_ylim)(limits)
+    return labels
+
+
+def _tick_labels(ticks: list[float], step: float, axis: Axis) -> list[str]:
+    style = "date" if axis.scale == "date" else "plain"
+    return [write(Number(tick, style, 2, resolution=step)) for tick in ticks]
+
+
+def _wrap(label: str, room: float, most_lines: int) -> str:
+    characters = int(room / _DIGIT * len(label) / max(printed_width(label), 1.0) * 1.08)
+    lines = textwrap.wrap(label, max(characters, 8))
+    if len(lines) > most_lines:
+        # Long names tend to differ at their ends, so keep both.
+        half = max(characters, 8) * most_lines // 2 - 2
+        short = f"{label[:half]}…{label[-half:]}"
+        lines = [short[i : i + characters] for i in range(0, len(short), max(characters, 8))]
+    return "\n".join(lines)
+
+
+def _height(label: str) -> float:
+    return _LINE * (label.count("\n") + 1) if label else 0.0

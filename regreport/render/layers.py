@@ -1,0 +1,117 @@
+"""How each kind of layer is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from regreport.arrays import Floats
+from regreport.document import plots
+from regreport.render import palette
+from regreport.render.text import plain
+
+_DENSITY_SHADES = 6
+_HEAT_SHADES = 10
+_MOST_LABEL_CHARACTERS = 24
+
+
+def draw_layer(layer: plots.Layer, axes: Axes) -> None:
+    match layer:
+        case plots.Points(x, y, emphasised):
+            few = len(x) <= 60
+            axes.plot(
+                x,
+                y,
+                "o",
+                color=palette.VERMILION if emphasised else palette.BLUE,
+                markersize=4 if few and len(axes.patches) == 0 else 2.5,
+                markeredgewidth=0,
+                alpha=0.9 if few else 0.7 if len(x) <= 500 else 0.45,
+                zorder=3,
+            )
+        case plots.Cells():
+            _draw_cells(layer, axes)
+        case plots.Line(x, y, "fit"):
+            axes.plot(x, y, color=palette.VERMILION, linewidth=1.3, zorder=4)
+        case plots.Line(x, y):
+            axes.plot(x, y, color=palette.BLUE, linewidth=0.7)
+        case plots.Ribbon(x, low, high):
+            axes.fill_between(x, low, high, color=palette.MUTED, alpha=0.16, linewidth=0)
+        case plots.Guide(line):
+            _draw_guide(line, axes)
+        case plots.Label():
+            _draw_label(layer, axes)
+        case plots.Intervals(names, centre, low, high):
+            places = range(1, len(names) + 1)
+            axes.hlines(places, low, high, color=palette.BLUE, linewidth=1.2)
+            axes.plot(centre, places, "o", color=palette.BLUE, markersize=3.5)
+            axes.set_ylim(len(names) + 0.6, 0.4)
+            axes.spines["left"].set_visible(False)
+        case plots.HeatMap():
+            _draw_heat_map(layer, axes)
+
+
+def _draw_guide(line: str, axes: Axes) -> None:
+    if line == "y=0":
+        guide = axes.axhline(0)
+    elif line == "x=0":
+        guide = axes.axvline(0)
+    else:
+        ends = sorted([*axes.get_xlim(), *axes.get_ylim()])[1:3]
+        [guide] = axes.plot(ends, ends, scalex=False, scaley=False)
+    guide.set(color=palette.MUTED, linewidth=0.6, linestyle=(0, (4, 3)), zorder=3.5)
+
+
+def _draw_label(label: plots.Label, axes: Axes) -> None:
+    """Beside its point, on the side with more room, and below any label already there."""
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    width, line = right - left, 0.055 * (top - bottom)
+    side = -1 if label.x > left + width / 2 else 1
+    x, y = label.x + side * 0.018 * width, label.y
+    others = [other.get_position() for other in axes.texts]
+    while any(abs(x - a) < 0.15 * width and abs(y - b) < line for a, b in others):
+        y += line / 4 if label.y < (bottom + top) / 2 else -line / 4
+    written = plain(label.text)
+    if len(written) > _MOST_LABEL_CHARACTERS:
+        written = written[: _MOST_LABEL_CHARACTERS - 1] + "…"
+    alignment = "left" if side > 0 else "right"
+    axes.text(x, y, written, ha=alignment, va="center", size=6.5, color=palette.MUTED, zorder=5)
+
+
+def _draw_cells(cells: plots.Cells, axes: Axes) -> None:
+    """Darker on a logarithmic scale, from a shade at which a lone row still shows."""
+    x, y, logs = np.array(cells.x), np.array(cells.y), np.log(cells.counts)
+    shades = np.ceil(logs / max(logs.max(), 1.0) * (_DENSITY_SHADES - 1))
+    for shade in np.unique(shades):
+        colour = palette.tint(0.3 + 0.7 * shade / (_DENSITY_SHADES - 1), strongest=1.0)
+        _fill(axes, x[shades == shade], y[shades == shade], (cells.width, cells.height), colour)
+    axes.update_datalim([(x.min() - cells.width, y.min() - cells.height)])
+    axes.update_datalim([(x.max() + cells.width, y.max() + cells.height)])
+    axes.autoscale_view()
+
+
+def _draw_heat_map(heat: plots.HeatMap, axes: Axes) -> None:
+    shades = np.rint(np.array(heat.values, dtype=np.float64) * _HEAT_SHADES)
+    side = heat.size / len(shades)
+    for shade in np.unique(shades[np.abs(shades) > 0]):
+        y, x = (0.5 + (place + 0.5) * side for place in np.nonzero(shades == shade))
+        _fill(axes, x, y, (side, side), palette.tint(shade / _HEAT_SHADES, strongest=1.0))
+    axes.set(xlim=(0.5, heat.size + 0.5), ylim=(heat.size + 0.5, 0.5))
+    axes.spines[:].set_visible(True)
+
+
+def _fill(axes: Axes, x: Floats, y: Floats, size: Sequence[float], colour: str) -> None:
+    """Equal rectangles as one vector path, with each horizontal run of them joined."""
+    order = np.lexsort((x, y))
+    x, y = x[order], y[order]
+    breaks = (np.diff(y) != 0) | (np.diff(x) > 1.5 * size[0])
+    first, last = np.concatenate([[True], breaks]), np.concatenate([breaks, [True]])
+    left, right = x[first] - size[0] / 2, x[last] + size[0] / 2
+    bottom, top = y[first] - size[1] / 2, y[first] + size[1] / 2
+    corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+    path = Path.make_compound_path_from_polys(corners.transpose(2, 0, 1))
+    axes.add_artist(PathPatch(path, facecolor=colour, linewidth=0, snap=False))

@@ -1,0 +1,134 @@
+"""How numbers are written, alone and in columns."""
+
+from __future__ import annotations
+
+import datetime
+import math
+from collections.abc import Sequence
+
+from regreport.document.text import Number
+
+DASH = "—"
+_MINUS = "−"
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_FIXED_EXPONENTS = range(-4, 7)
+_MOST_DIGITS = 16
+# A column shares its decimals while its values' sizes differ by no more than this many digits.
+_SHARED_RANGE = 3
+_EPOCH = datetime.datetime(1970, 1, 1)
+
+
+def write(number: Number) -> str:
+    value = number.value
+    if value is None:
+        return DASH
+    match number.style:
+        case "count":
+            return _fixed(value, 0)
+        case "criterion":
+            return _fixed(value, 2)
+        case "correlation":
+            return _fixed(value, 3)
+        case "proportion":
+            return "<0.01" if value < 0.005 else _fixed(value, 2)
+        case "share":
+            return _share(value, 4)
+        case "percent":
+            return _percent(value)
+        case "p":
+            return "<0.001" if value < 0.001 else _fixed(value, 3)
+        case "p_clause":
+            return "p\xa0<\xa00.001" if value < 0.001 else f"p\xa0=\xa0{value:.3f}"
+        case "logarithm":
+            return _from_logarithm(value, number.digits)
+        case "date":
+            return _date(value)
+        case _:
+            return _significant(value, _digits(number), trimmed=number.style == "plain")
+
+
+def write_column(numbers: Sequence[Number]) -> list[str]:
+    """With the same decimals throughout, unless that would bury a value or pad one absurdly."""
+    general = [n for n in numbers if n.style == "general" and n.value]
+    exponents = [_exponent(n.value or 0.0, _digits(n)) for n in general]
+    if not general or any(exponent not in _FIXED_EXPONENTS for exponent in exponents):
+        return [write(number) for number in numbers]
+    wanted = [max(0, _digits(n) - 1 - e) for n, e in zip(general, exponents, strict=True)]
+    if max(wanted) - min(wanted) > _SHARED_RANGE:
+        return [write(number) for number in numbers]
+    needed = (1 - _exponent(n.resolution, 2) for n in general if n.resolution)
+    decimals = max(max(wanted) - 1, min(wanted), *needed)
+    return [
+        _fixed(n.value, decimals) if n.style == "general" and n.value else write(n) for n in numbers
+    ]
+
+
+def split_at_point(written: str) -> tuple[str, str]:
+    """The parts before and from where a decimal point is, or would be."""
+    cuts = [written.find(mark) for mark in ".\xa0%" if mark in written]
+    cut = min(cuts, default=len(written))
+    return written[:cut], written[cut:]
+
+
+def _digits(number: Number) -> int:
+    if not number.value or not number.resolution:
+        return number.digits
+    needed = _exponent(number.value, 17) - _exponent(number.resolution, 2) + 2
+    return min(max(number.digits, needed), _MOST_DIGITS)
+
+
+def _exponent(value: float, digits: int) -> int:
+    """The power of ten after rounding, so that 9.9996 counts as 10."""
+    return int(f"{value:.{digits - 1}e}".partition("e")[2])
+
+
+def _fixed(value: float, decimals: int) -> str:
+    return f"{value:z,.{decimals}f}".replace("-", _MINUS)
+
+
+def _significant(value: float, digits: int, trimmed: bool = False) -> str:
+    if not value:
+        return "0"
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    exponent = int(power)
+    # A long whole number reads best in full once most of its digits are wanted anyway.
+    if exponent in _FIXED_EXPONENTS or 0 < exponent <= min(digits + 1, 14) - 3 * trimmed:
+        written = _fixed(value, max(0, digits - 1 - exponent))
+        written = _trim(written) if trimmed else written
+        return written.replace(",", "") if trimmed and exponent == 3 else written  # Years.
+    return _scientific(_trim(mantissa) if trimmed else mantissa, exponent)
+
+
+def _trim(written: str) -> str:
+    return written.rstrip("0").rstrip(".") if "." in written else written
+
+
+def _scientific(mantissa: str, exponent: int) -> str:
+    return f"{mantissa.replace('-', _MINUS)}\xa0×\xa010{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def _share(value: float, decimals: int) -> str:
+    if 0 < abs(value) < 10.0 ** (1 - decimals):
+        return _significant(value, 2)
+    while decimals < _MOST_DIGITS and abs(value) < 1 and abs(round(value, decimals)) == 1:
+        decimals += 1
+    return _fixed(value, decimals)
+
+
+def _percent(share: float) -> str:
+    if 0.9995 <= share < 1:
+        return ">99.9%"
+    return "<0.1%" if 0 < share < 0.0005 else f"{_trim(_fixed(100 * share, 1))}%"
+
+
+def _from_logarithm(logarithm: float, digits: int) -> str:
+    if abs(logarithm) < 700:
+        return _significant(math.exp(logarithm), digits)
+    whole, fraction = divmod(logarithm / math.log(10), 1)
+    mantissa, _, carry = f"{10**fraction:.{digits - 1}e}".partition("e")
+    return _scientific(mantissa, int(whole) + int(carry))
+
+
+def _date(days: float) -> str:
+    moment = _EPOCH + datetime.timedelta(minutes=round(min(max(days, -719e3), 293e4) * 1440))
+    return moment.isoformat(" ", "minutes").removesuffix(" 00:00")

@@ -1,0 +1,40 @@
+"""Plain text, for a terminal or a log."""
+
+import functools
+import textwrap
+
+import jinja2
+
+from regreport.render.pages import Pages, make_environment
+from regreport.render.tables import Cell, Column, panels
+from regreport.render.text import cell_width
+
+_WIDTH = 100
+
+
+def render_text(pages: Pages) -> str:
+    return pages.fill(_environment(), "text/page.txt").replace("\xa0", " ").rstrip()
+
+
+def _aligned(column: Column, cell: Cell | None = None) -> str:
+    """A cell, or the header, padded to the column's width."""
+    if cell is None:
+        written = column.header
+    else:
+        written = cell.head + cell.tail + " " * (int(column.tail_width) - cell_width(cell.tail))
+    padding = " " * (int(column.width) - cell_width(written))
+    return padding + written if column.numeric else written + padding
+
+
+def _wrapped(line: str, indent: int = 0) -> str:
+    return textwrap.fill(line, _WIDTH, subsequent_indent=" " * indent, break_on_hyphens=False)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    return make_environment(
+        autoescape=False,
+        panels=functools.partial(panels, room=_WIDTH + 20, measure=cell_width),
+        aligned=_aligned,
+        wrapped=_wrapped,
+    )

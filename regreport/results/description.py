@@ -1,0 +1,52 @@
+"""The data as it was read and used."""
+
+from typing import Literal
+
+from regreport.results.record import Record, Value
+
+RowDetail = Literal["flagged", "none", "all"]
+
+
+class NumericSummary(Record):
+    """`sd` has divisor n − 1. `unit` is set for dates and durations, which enter as days."""
+
+    name: str
+    mean: float
+    sd: Value
+    low: Value
+    high: Value
+    unit: Literal["date", "duration"] | None
+
+
+class LevelSummary(Record):
+    level: str
+    count: int
+    response_mean: Value
+    response_sd: Value
+
+
+class FactorSummary(Record):
+    name: str
+    levels: list[LevelSummary]
+
+
+class Listing(Record):
+    columns: list[str]
+    labels: list[str]
+    rows: list[list[float | str]]
+
+
+class Description(Record):
+    """`name` is the file's, without its folder. `missing` counts dropped rows by column."""
+
+    name: str | None
+    hash_function: str
+    hash: str
+    n_read: int
+    missing: dict[str, int]
+    row_noun: Literal["row", "line", "id"]
+    id_column: str | None
+    row_detail: RowDetail
+    numeric: list[NumericSummary]
+    factors: list[FactorSummary]
+    listing: Listing | None

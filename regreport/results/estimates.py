@@ -1,0 +1,84 @@
+"""A model's terms, coefficients and statistics."""
+
+from typing import Literal
+
+from regreport.results.record import Record, Value
+
+# Why a fit has no usable estimate of its error variance.
+Degeneracy = Literal["exact_fit", "constant_response", "no_residual_df"]
+TermKind = Literal["slope", "powers", "basis", "factor", "interaction"]
+
+
+class Part(Record):
+    """One factor of the product that a model column is."""
+
+    text: str
+    power: int
+    level: str | None
+
+
+class ModelColumn(Record):
+    """`sd` has divisor n. The intercept is not listed."""
+
+    name: str
+    parts: list[Part]
+    mean: float
+    sd: float
+
+
+class Term(Record):
+    """`inputs` are columns of the data; `references` gives each contrast's reference level."""
+
+    name: str
+    kind: TermKind
+    columns: list[str]
+    inputs: list[str]
+    references: dict[str, str]
+    knots: list[float]
+
+
+class Coefficient(Record):
+    term: str
+    estimate: Value
+    std_error: Value
+    statistic: Value
+    p_value: Value
+    conf_low: Value
+    conf_high: Value
+    per_sd: Value
+    beta: Value
+
+
+class Statistics(Record):
+    """The glossary defines each."""
+
+    r: Value = None
+    r_squared: Value = None
+    adj_r_squared: Value = None
+    r_squared_centred: bool = True
+    variance_total: Value = None
+    variance_explained: Value = None
+    mse: Value = None
+    sigma: Value = None
+    f_statistic: Value = None
+    f_p_value: Value = None
+    df_model: int | None = None
+    df_residual: int | None = None
+    log_likelihood: Value = None
+    aic: Value = None
+    bic: Value = None
+    loocv_mse: Value = None
+    deviance: Value = None
+    null_deviance: Value = None
+    auc: Value = None
+    penalty: Value = None
+    degeneracy: Degeneracy | None = None
+
+
+class AnovaRow(Record):
+    term: str
+    df: int
+    sum_sq: Value
+    mean_sq: Value
+    statistic: Value
+    p_value: Value

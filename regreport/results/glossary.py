@@ -1,0 +1,26 @@
+"""The one glossary of statistics: each key's label, number format and definition."""
+
+from typing import Literal, NamedTuple
+
+
+class Entry(NamedTuple):
+    label: str
+    style: Literal["general", "share", "count", "p", "criterion"]
+    definition: str
+
+
+GLOSSARY = {
+    "r": Entry("Correlation, r", "share", "of observed and fitted values; signed for one slope"),
+    "r_squared": Entry("R²", "share", "share of the variance explained"),
+    "adj_r_squared": Entry("Adjusted R²", "share", "R² less what as many columns gain by chance"),
+    "variance_total": Entry("Total variance", "general", "of the response, with divisor n"),
+    "variance_explained": Entry("Variance explained", "general", "of the fitted values, likewise"),
+    "mse": Entry("MSE", "general", "mean squared error, RSS/n: the variance left"),
+    "sigma": Entry("Residual SD", "general", "√(RSS/df): the typical size of an error"),
+    "loocv_mse": Entry("LOOCV error", "general", "MSE when each row is predicted from the others"),
+    "f_statistic": Entry("F", "general", "tests all the terms together"),
+    "f_p_value": Entry("p of F", "p", "chance of so large an F if no term mattered"),
+    "log_likelihood": Entry("Log-likelihood", "criterion", "under normal errors"),
+    "aic": Entry("AIC", "criterion", "Akaike's criterion; lower is better"),
+    "bic": Entry("BIC", "criterion", "Schwarz's criterion; lower is better"),
+}

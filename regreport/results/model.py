@@ -1,0 +1,66 @@
+"""Everything known about one model, and the stored form of a report's results."""
+
+from typing import Literal
+
+import msgspec
+
+from regreport.results.collinearity import Collinearity
+from regreport.results.description import Description
+from regreport.results.estimates import AnovaRow, Coefficient, ModelColumn, Statistics, Term
+from regreport.results.findings import Finding
+from regreport.results.plots import Plots
+from regreport.results.record import Record
+
+SCHEMA_VERSION = 1
+
+
+class RowSet(Record):
+    """How many rows have some property, and the labels of the first few."""
+
+    count: int = 0
+    labels: list[str] = []
+
+
+class Model(Record, kw_only=True):
+    """`passed` names the checks that applied and found nothing."""
+
+    name: str
+    kind: Literal["ols", "collinearity"]
+    formula: str
+    n_obs: int
+    n_dropped: int
+    response: str | None
+    offset: str | None
+    intercept: bool
+    level: float | None = None
+    coefficients: list[Coefficient] = []
+    statistics: Statistics = Statistics()
+    anova: list[AnovaRow] = []
+    collinearity: Collinearity
+    findings: list[Finding] = []
+    passed: list[str] = []
+    terms: list[Term]
+    columns: list[ModelColumn]
+    leverage_one: RowSet = msgspec.field(default_factory=RowSet)
+    extended_precision: bool
+    data: Description
+    plots: Plots
+
+
+class Results(Record):
+    """All that a report is made from."""
+
+    schema_version: int
+    title: str | None
+    created: str
+    versions: dict[str, str]
+    sections: list[str]
+    paper: str
+    models: list[Model]
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Results":
+        return msgspec.json.decode(content, type=cls)

@@ -1,0 +1,81 @@
+"""What the figures show, in bounded space however many rows there are."""
+
+from regreport.results.record import Record
+
+
+class Density(Record):
+    """Counts in the occupied cells of a grid, at the cells' centres."""
+
+    x: list[float]
+    y: list[float]
+    counts: list[int]
+    width: float
+    height: float
+
+
+class NamedPoint(Record):
+    x: float
+    y: float
+    label: str
+
+
+class Curve(Record):
+    x: list[float]
+    y: list[float]
+
+
+class Band(Record):
+    x: list[float]
+    low: list[float]
+    high: list[float]
+
+
+class Cloud(Record):
+    """Every point, or a density with its outermost points."""
+
+    points: Curve
+    density: Density | None
+    named: list[NamedPoint]
+
+
+class Marginal(Record):
+    """The response against one numeric column of the data."""
+
+    column: str
+    cloud: Cloud
+
+
+class FittedCurve(Record):
+    curve: Curve
+    band: Band | None
+
+
+class NormalPlot(Record):
+    """Standardised residuals against normal scores. `approximate` quantiles come from bins."""
+
+    cloud: Cloud
+    band: Band
+    approximate: bool
+
+
+class Contours(Record):
+    """Rings of equal MSE over two standardised weights, the others held at their estimates."""
+
+    columns: tuple[str, str]
+    centre: tuple[float, float]
+    correlation: float
+    levels: list[float]
+    rings: list[Curve]
+
+
+class Plots(Record):
+    """`shown` names the columns of the data to plot, those closest to the response first."""
+
+    shown: list[str] = []
+    marginals: list[Marginal] = []
+    fitted_curve: FittedCurve | None = None
+    observed: Cloud | None = None
+    residuals: Cloud | None = None
+    residual_smooth: Curve | None = None
+    normal: NormalPlot | None = None
+    contours: Contours | None = None

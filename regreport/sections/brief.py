@@ -1,0 +1,27 @@
+"""The short summary that a terminal shows."""
+
+from regreport.document.blocks import Block, Document, Facts, Section
+from regreport.document.text import say
+from regreport.results.model import Model
+from regreport.sections import coefficients, collinearity, findings, summary
+from regreport.sections.phrases import statistic
+
+
+def document(model: Model) -> Document:
+    blocks: list[Block] = [summary.facts(model)]
+    if model.coefficients:
+        blocks.append(coefficients.table(model, brief=True))
+        statistics = model.statistics
+        test = say(
+            "{f} on {first} and {second} df",
+            f=statistic(model, "f_statistic")[1],
+            first=statistics.df_model or 0,
+            second=statistics.df_residual or 0,
+        )
+        tests = [("F", test), statistic(model, "f_p_value")] if statistics.f_statistic else []
+        blocks.append(Facts([*tests, *(statistic(model, key) for key in ("aic", "loocv_mse"))]))
+    else:
+        blocks.append(collinearity.column_vifs(model))
+    if model.findings:
+        blocks.append(findings.card(model, with_passed=False))
+    return Document("", summary.subtitle(model), "", [Section("brief", "", blocks)])

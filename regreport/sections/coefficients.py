@@ -1,0 +1,106 @@
+"""The table of coefficients and the plot of their intervals."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Table
+from regreport.document.plots import Axis, Guide, Intervals, Plot
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.estimates import Coefficient
+from regreport.results.model import Model, Results
+from regreport.sections.names import Names
+from regreport.sections.phrases import confidence, degeneracy_notes, listed
+
+_MOST_PLOTTED = 25
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    if model.coefficients:
+        yield table(model)
+        yield from _figure(model)
+
+
+def table(model: Model, brief: bool = False) -> Table:
+    names, level = Names(model), confidence(model)
+    headers: list[Textual] = ["Term", "Estimate", "Std. error"]
+    headers += [say("Lower {level}", level=level), say("Upper {level}", level=level), "t", "p"]
+    headers += [] if brief or not model.terms else ["Per SD", "Beta"]
+    references = {t.columns[0]: t.references for t in model.terms if t.kind == "factor"}
+    body: list[list[Textual]] = []
+    for coefficient in model.coefficients:
+        for factor, reference in references.get(coefficient.term, {}).items():
+            body.append([f"{factor} = {reference}", "reference", *[""] * (len(headers) - 2)])
+        is_intercept = model.intercept and coefficient is model.coefficients[0]
+        cells = _cells(coefficient, is_intercept)
+        body.append([names.column(coefficient.term), *cells][: len(headers)])
+    notes = [] if brief else _notes(model)
+    return Table("coefficients", "Estimated coefficients.", headers, body, notes)
+
+
+def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
+    error = coefficient.std_error
+    t = coefficient.statistic
+    standardised = [Number(coefficient.per_sd), Number(coefficient.beta, digits=3)]
+    return [
+        Number(coefficient.estimate, resolution=error),
+        Number(error),
+        Number(coefficient.conf_low, resolution=error),
+        Number(coefficient.conf_high, resolution=error),
+        Number(t, "criterion" if abs(t or 0.0) < 1e5 else "general", digits=3),
+        Number(coefficient.p_value, "p"),
+        *(["", ""] if is_intercept else standardised),
+    ]
+
+
+def _notes(model: Model) -> list[Text]:
+    notes = []
+    if model.terms:
+        notes.append(
+            say(
+                "Estimates are in the units of the data. Per SD is the change in {y} for one SD "
+                "(divisor n) of the column; beta is that change in SDs of {y}.",
+                y=model.response or "",
+            )
+        )
+    if not model.statistics.degeneracy:
+        df = model.statistics.df_residual or 0
+        notes.append(say("Tests and intervals use t with {df} degrees of freedom.", df=df))
+    shown = {name for term in model.terms if term.kind == "factor" for name in term.references}
+    others = {n: v for term in model.terms for n, v in term.references.items() if n not in shown}
+    if others:
+        levels = listed([f"{name} = {level}" for name, level in others.items()], most=len(others))
+        notes.append(say("Reference levels in interactions: {levels}.", levels=levels))
+    if any(coefficient.estimate is None for coefficient in model.coefficients):
+        notes.append(say("A row of dashes is a column that others determine exactly."))
+    if any(
+        c.estimate is not None and c.per_sd is None for c in model.coefficients[model.intercept :]
+    ):
+        notes.append(say("A constant column has no standardised weight."))
+    return notes + degeneracy_notes(model)
+
+
+def _figure(model: Model) -> Iterator[Figure]:
+    names, sds = Names(model), {column.name: column.sd for column in model.columns}
+    rows = [
+        (names.column(c.term), c.per_sd, c.conf_low * sds[c.term], c.conf_high * sds[c.term])
+        for c in model.coefficients
+        if c.per_sd is not None and c.conf_low is not None and c.conf_high is not None
+    ]
+    if not rows:
+        return
+    caption = say(
+        "Coefficients per SD of their column, with {level} confidence intervals.",
+        level=confidence(model),
+    )
+    if len(rows) > _MOST_PLOTTED:
+        rest = say(
+            "The {shown} largest of {count} are shown.", shown=_MOST_PLOTTED, count=len(rows)
+        )
+        caption = join([caption, rest])
+        rows = sorted(rows, key=lambda row: -abs(row[1]))[:_MOST_PLOTTED]
+    plot = Plot(
+        "Interval plot of the standardised coefficients.",
+        Axis(say("Change in {y} per SD", y=model.response or "")),
+        Axis(),
+        [Intervals(*zip(*rows, strict=True)), Guide("x=0")],
+    )
+    yield Figure("coefficients", caption, [plot])

@@ -1,0 +1,212 @@
+"""The rows read and used, their descriptive statistics, and a plot of them."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Paragraph, Table
+from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.description import FactorSummary, Listing, NumericSummary
+from regreport.results.model import Model, Results
+from regreport.results.plots import FittedCurve, Marginal
+from regreport.sections.clouds import cloud_layers, density_note
+from regreport.sections.phrases import confidence, counted, listed, rows
+
+_MOST_PLOTTED_LEVELS = 12
+_MOST_TABLED_LEVELS = 40
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    data = model.data
+    yield Paragraph(_rows_used(model))
+    if data.missing:
+        yield Table(
+            "missing",
+            "Rows left out, by the column in which a value is missing.",
+            ["Column", "Rows", "Share of rows read"],
+            [
+                [name, Number(count, "count"), Number(count / data.n_read, "percent")]
+                for name, count in data.missing.items()
+            ],
+            ["A row can lack several values."]
+            if sum(data.missing.values()) > model.n_dropped
+            else [],
+        )
+    if data.numeric:
+        yield _numeric_table(model)
+    if data.factors:
+        yield _factor_table(model)
+    yield from _figure(model)
+    if data.listing:
+        yield _listing(model, data.listing)
+
+
+def _rows_used(model: Model) -> Text:
+    source = model.data.name or "The data"
+    if not model.n_dropped:
+        return say("{source} has {rows}, and all were used.", source=source, rows=rows(model.n_obs))
+    return counted(
+        model.n_dropped,
+        "{source} has {rows}. One lacks a value that the model needs, which leaves {used}.",
+        "{source} has {rows}. Of these, {count} lack a value that the model needs, which leaves "
+        "{used}.",
+        source=source,
+        rows=rows(model.data.n_read),
+        used=model.n_obs,
+    )
+
+
+def _numeric_table(model: Model) -> Table:
+    numeric = model.data.numeric
+    width = 3 if model.data.row_detail == "none" else 5
+    notes: list[Textual] = ["The SD has divisor n − 1."]
+    if dates := [row.name for row in numeric if row.unit == "date"]:
+        notes.append(say("Dates ({names}) enter as days since 1970-01-01.", names=listed(dates)))
+    if durations := [row.name for row in numeric if row.unit == "duration"]:
+        notes.append(say("Durations ({names}) enter as days.", names=listed(durations)))
+    return Table(
+        "descriptives",
+        "Numeric variables in the rows used.",
+        ["Variable", "Mean", "SD", "Minimum", "Maximum"][:width],
+        [_numeric_row(row)[:width] for row in numeric],
+        notes,
+        mixed_units=True,
+    )
+
+
+def _numeric_row(row: NumericSummary) -> list[Textual]:
+    if row.unit == "date":
+        mean, low, high = ((Number(v, "date"),) for v in (round(row.mean), row.low, row.high))
+        return [row.name, mean, Number(row.sd), low, high]
+    low_high = (Number(value, "plain", resolution=row.sd) for value in (row.low, row.high))
+    # A mean that is only the rounding error of centred data is zero.
+    centre = row.mean if abs(row.mean) > 1e-12 * (row.sd or 0.0) else 0.0
+    return [row.name, Number(centre, resolution=row.sd), Number(row.sd), *low_high]
+
+
+def _factor_table(model: Model) -> Table:
+    headers: list[Textual] = ["Variable", "Level", "Rows", "Share"]
+    has_means = any(v.response_mean is not None for f in model.data.factors for v in f.levels)
+    if has_means:
+        headers.append(say("Mean of {y}", y=model.response or ""))
+    body: list[list[Textual]] = []
+    notes = []
+    for factor in model.data.factors:
+        levels = factor.levels
+        if len(levels) > _MOST_TABLED_LEVELS:
+            levels = sorted(levels, key=lambda level: -level.count)[:_MOST_PLOTTED_LEVELS]
+            notes.append(
+                say(
+                    "{name} has {count} levels; the most frequent are shown.",
+                    name=factor.name,
+                    count=len(factor.levels),
+                )
+            )
+        for index, level in enumerate(levels):
+            counts = Number(level.count, "count"), Number(level.count / model.n_obs, "percent")
+            mean = Number(level.response_mean, resolution=model.statistics.sigma)
+            body.append(
+                [factor.name if not index else "", level.level, *counts, mean][: len(headers)]
+            )
+    if has_means and any(v.response_mean is None for f in model.data.factors for v in f.levels):
+        notes.append(say("A mean of fewer than three rows is withheld."))
+    return Table("levels", "Categorical variables in the rows used.", headers, body, notes)
+
+
+def _figure(model: Model) -> Iterator[Figure]:
+    plots, response = model.plots, model.response or ""
+    marginals = {marginal.column: marginal for marginal in plots.marginals}
+    factors = {f.name: f for f in model.data.factors if any(v.response_sd for v in f.levels)}
+    shown = [name for name in plots.shown if name in marginals or name in factors]
+    if not shown:
+        return
+    panels = [
+        _scatter(model, marginals[n], plots.fitted_curve)
+        if n in marginals
+        else _groups(model, factors[n])
+        for n in shown
+    ]
+    n_inputs = len({name for term in model.terms for name in term.inputs})
+    if plots.fitted_curve and plots.fitted_curve.band:
+        caption = "{y} against {x}, with the fit and its {level} confidence band."
+    elif plots.fitted_curve:
+        caption = "{y} against {x}, with the fit."
+    elif len(shown) < n_inputs:
+        caption = "{y} against the predictors most correlated with it, one at a time."
+    else:
+        caption = "{y} against {x}." if n_inputs == 1 else "{y} against each predictor in turn."
+    sentences = [
+        say("The data: " + caption, y=response, x=shown[0], level=confidence(model)),
+        "Levels show the mean and one SD to each side." if factors.keys() & shown else "",
+        density_note(model, (marginal.cloud for marginal in plots.marginals)),
+    ]
+    yield Figure("data", join(sentences), panels)
+
+
+def _scatter(model: Model, marginal: Marginal, fitted: FittedCurve | None) -> Plot:
+    layers: list[Layer] = []
+    limits = None
+    if fitted:
+        layers.append(Line(fitted.curve.x, fitted.curve.y))
+        if fitted.band:
+            layers.append(Ribbon(fitted.band.x, fitted.band.low, fitted.band.high))
+            limits = _limits(marginal, fitted)
+    is_date = any(row.unit == "date" for row in model.data.numeric if row.name == marginal.column)
+    return Plot(
+        say("Scatter plot of {y} against {x}.", y=model.response or "", x=marginal.column),
+        Axis(marginal.column, "date" if is_date else "linear"),
+        Axis(model.response or "", limits=limits),
+        cloud_layers(marginal.cloud, *layers),
+    )
+
+
+def _limits(marginal: Marginal, fitted: FittedCurve) -> tuple[float, float] | None:
+    """Keep the data in view when a band runs far beyond it."""
+    cloud = marginal.cloud
+    values = [*cloud.points.y, *(cloud.density.y if cloud.density else ())]
+    margin = 0.75 * (max(values) - min(values))
+    low, high = min(values) - margin, max(values) + margin
+    if (
+        not margin
+        or not fitted.band
+        or (low < min(fitted.band.low) and max(fitted.band.high) < high)
+    ):
+        return None
+    return low, high
+
+
+def _groups(model: Model, factor: FactorSummary) -> Plot:
+    levels = [level for level in factor.levels if level.response_mean is not None]
+    label = ""
+    if len(levels) > _MOST_PLOTTED_LEVELS:
+        levels = sorted(levels, key=lambda level: -level.count)[:_MOST_PLOTTED_LEVELS]
+        label = " (most frequent)"
+    means = [level.response_mean or 0.0 for level in levels]
+    low, high = (
+        [
+            mean + side * (level.response_sd or 0.0)
+            for mean, level in zip(means, levels, strict=True)
+        ]
+        for side in (-1, 1)
+    )
+    return Plot(
+        say("Mean and SD of {y} at each level of {x}.", y=model.response or "", x=factor.name),
+        Axis(model.response or ""),
+        Axis(factor.name + label),
+        [Intervals([level.level for level in levels], means, low, high)],
+    )
+
+
+def _listing(model: Model, listing: Listing) -> Table:
+    dates = {row.name for row in model.data.numeric if row.unit == "date"}
+
+    def cell(name: str, value: float | str) -> Textual:
+        if isinstance(value, str):
+            return value
+        return (Number(value, "date"),) if name in dates else Number(value, "plain", 15)
+
+    body = [
+        [label, *map(cell, listing.columns, row)]
+        for label, row in zip(listing.labels, listing.rows, strict=True)
+    ]
+    stub = model.data.id_column or model.data.row_noun.capitalize()
+    return Table("rows", "The rows used.", [stub, *listing.columns], body)

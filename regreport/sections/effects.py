@@ -1,0 +1,139 @@
+"""What a model says, in the data's own units and with no claim of cause."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Bullets, Paragraph
+from regreport.document.text import Number, Text, join, say
+from regreport.results.estimates import Coefficient, ModelColumn, Term
+from regreport.results.model import Model
+from regreport.results.plots import Curve
+from regreport.sections.names import Names
+from regreport.sections.phrases import confidence, counted, listed
+
+_MOST_EFFECTS = 4
+
+
+def blocks(model: Model) -> Iterator[Block]:
+    uses = Counter(name for term in model.terms for name in term.inputs)
+    simple = [
+        term
+        for term in model.terms
+        if (term.kind == "slope" or (term.kind == "factor" and term.references))
+        and all(uses[name] == 1 for name in term.inputs)
+    ]
+    closing = []
+    if simple:
+        sentences, closing = _simple_effects(model, simple)
+        if sentences and len(model.terms) > 1:
+            yield Paragraph("Among rows that are alike in the other predictors:", "lead")
+            yield Bullets(sentences)
+        elif len(sentences) > 1:
+            yield Bullets(sentences)
+        else:
+            closing = sentences + closing
+    explained = {term.name for term in simple}
+    rest = [
+        t for t in model.terms if t.name not in explained and (t.kind != "factor" or t.references)
+    ]
+    if rest and model.plots.fitted_curve:
+        closing.append(_curve(model, model.plots.fitted_curve.curve))
+    elif inputs := list(dict.fromkeys(name for term in rest for name in term.inputs)):
+        closing.append(
+            counted(
+                len(inputs),
+                "No single coefficient gives the effect of {names}, which enters as a curve or in "
+                "several terms.",
+                "No single coefficient gives the effects of {names}, which enter as curves or in "
+                "several terms.",
+                names=listed(inputs),
+            )
+        )
+    yield Paragraph(join([*closing, "The model describes association, not cause."]))
+
+
+def _simple_effects(model: Model, terms: list[Term]) -> tuple[list[Text], list[Text]]:
+    """Sentences on the clearest coefficients, and sentences that count the rest."""
+    names = Names(model)
+    exact = [d for d in model.collinearity.dependencies if d.exact]
+    entangled = {name for d in exact for name in (d.column, *d.weights)}
+    term_of = {name: term for term in terms for name in term.columns if name not in entangled}
+    columns = {column.name: column for column in model.columns}
+    candidates = [c for c in model.coefficients if c.term in term_of]
+    clear = [c for c in candidates if c.estimate and (c.p_value or 0.0) < 1 - (model.level or 0.0)]
+    clear.sort(key=lambda c: -abs(c.statistic or c.per_sd or 0.0))
+    sentences = [_effect(model, c, columns[c.term], term_of[c.term]) for c in clear[:_MOST_EFFECTS]]
+
+    rest = []
+    if more := [names.operand(c.term) for c in clear[_MOST_EFFECTS:]]:
+        rest.append(say("There is also a clear association with {names}.", names=listed(more)))
+    found = {c.term for c in clear}
+    if unclear := [names.operand(c.term) for c in candidates if c.term not in found]:
+        rest.append(say("The data show no clear association with {names}.", names=listed(unclear)))
+    return sentences, rest
+
+
+def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: Term) -> Text:
+    [part] = column.parts
+    estimate = coefficient.estimate or 0.0
+    step = 1.0 if part.level is not None else _round_step(model, column)
+    sign = math.copysign(step, estimate)
+    resolution = (coefficient.std_error or 0.0) * step
+    interval: Text = ()
+    if coefficient.conf_low is not None and coefficient.conf_high is not None:
+        ends = sorted([coefficient.conf_low * sign, coefficient.conf_high * sign])
+        low, high = (Number(end, digits=3, resolution=resolution) for end in ends)
+        interval = say(
+            " ({level} interval {low} to {high})", level=confidence(model), low=low, high=high
+        )
+    is_date = any(row.unit == "date" for row in model.data.numeric if row.name == part.text)
+    if part.level is not None:
+        template = "Where {x} is {level} rather than {reference}, {y} averages {size} {direction}{interval}."
+    elif is_date:
+        template = "Where {x} is {days} later, {y} averages {size} {direction}{interval}."
+    else:
+        template = "Where {x} is higher by {step}, {y} averages {size} {direction}{interval}."
+    return say(
+        template,
+        x=part.text,
+        y=model.response or "",
+        level=part.level or "",
+        reference=term.references.get(part.text, ""),
+        step=Number(step, "plain"),
+        days=say("1 day" if step == 1 else "{step} days", step=Number(step, "plain")),
+        size=Number(estimate * sign, digits=3, resolution=resolution),
+        direction="higher" if estimate > 0 else "lower",
+        interval=interval,
+    )
+
+
+def _round_step(model: Model, column: ModelColumn) -> float:
+    """One unit, unless the data spans less than one or very many: then a power of ten."""
+    span = 4 * column.sd
+    for row in model.data.numeric:
+        if row.name == column.name and row.low is not None and row.high is not None:
+            span = row.high - row.low if row.high - row.low == 1 else span
+    return 1.0 if not span or 1 <= span < 200 else 10.0 ** math.floor(math.log10(span / 2))
+
+
+def _curve(model: Model, curve: Curve) -> Text:
+    [variable] = [row for row in model.data.numeric if row.name == model.plots.shown[0]]
+    y_span, x_span = max(curve.y) - min(curve.y), curve.x[-1] - curve.x[0]
+
+    def point(index: int) -> Text:
+        x = Number(curve.x[index], "plain", 3, resolution=x_span)
+        return say(
+            "{y} at {name} = {x}",
+            y=Number(curve.y[index], digits=3, resolution=y_span),
+            name=variable.name,
+            x=Number(round(curve.x[index]), "date") if variable.unit == "date" else x,
+        )
+
+    ends = (0, len(curve.y) - 1)
+    top, bottom = curve.y.index(max(curve.y)), curve.y.index(min(curve.y))
+    return join([
+        say("The fitted curve runs from {start} to {end}.", start=point(0), end=point(-1)),
+        say("Its highest value is {point}.", point=point(top)) if top not in ends else "",
+        say("Its lowest value is {point}.", point=point(bottom)) if bottom not in ends else "",
+    ])  # fmt: skip

@@ -1,0 +1,166 @@
+"""The wording of each check: what a finding means for the conclusion, and what to try next."""
+
+from collections.abc import Callable
+
+from regreport.document.blocks import Callout, Card
+from regreport.document.text import Number, Text, join, say
+from regreport.results.findings import Finding
+from regreport.results.model import Model
+from regreport.sections.names import Names
+from regreport.sections.phrases import counted, listed, named_rows
+
+_MOST_EQUATIONS = 3
+
+
+def message(finding: Finding, model: Model) -> Text:
+    return _WORDING[finding.code][1](finding, model)
+
+
+def card(model: Model, with_passed: bool = True) -> Card:
+    callouts = [
+        Callout(f.severity, f.severity.capitalize(), _WORDING[f.code][0], message(f, model))
+        for f in model.findings
+    ]
+    for check in model.passed if with_passed else ():
+        callouts.append(Callout("passed", "Passed", _WORDING[check][0], _PASSED[check]))
+    return Card("Checks", callouts)
+
+
+def _dropped_rows(finding: Finding, model: Model) -> Text:
+    values = finding.values
+    worst = sorted(values["missing"].items(), key=lambda item: -item[1])
+    what = counted(
+        values["count"],
+        "{count} row of {total} ({share}) was left out for a missing value: {columns}.",
+        "{count} rows of {total} ({share}) were left out for missing values: {columns}.",
+        total=model.data.n_read,
+        share=Number(values["share"], "percent"),
+        columns=listed([say("{count} in {name}", name=name, count=n) for name, n in worst]),
+    )
+    if finding.severity == "note":
+        return join([what, "The results describe the complete rows."])
+    return join([
+        what,
+        "If those rows differ from the rest, the results are biased. Compare the two groups, or "
+        "fit the model without the column that is missing most.",
+    ])  # fmt: skip
+
+
+def _aliased(finding: Finding, model: Model) -> Text:
+    names = Names(model)
+    exact = [dependency for dependency in model.collinearity.dependencies if dependency.exact]
+    equations = [join(names.dependency(dependency)) for dependency in exact]
+    what = say("In every row, {equations}.", equations=listed(equations, _MOST_EQUATIONS + 1))
+    if model.kind == "collinearity":
+        return join([what, "No model can tell such columns apart. Remove one from each equation."])
+    effect = counted(
+        len(exact),
+        "So {columns} has no estimate, and any columns on the right stand for it too. Fitted "
+        "values are not affected. Remove it, or another column of the equation.",
+        "So {columns} have no estimates, and any columns on the right stand for them too. Fitted "
+        "values are not affected. Remove one column of each equation.",
+        columns=listed([names.column(name) for name in finding.terms]),
+    )
+    return join([what, effect])
+
+
+def _collinearity(finding: Finding, model: Model) -> Text:
+    names, largest = Names(model), max(finding.values["vif"].values())
+    template = {
+        "data": (
+            "Other predictors nearly determine {terms} (VIF up to {vif}, so standard errors up to "
+            "{factor} times as large). Predictions are sound, but separate effects are poorly "
+            "determined and can change sign when a term is added or removed. Drop or combine "
+            "predictors that overlap, or use ridge regression."
+        ),
+        "centring": (
+            "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
+            "powers or products, and centring the variables removes it. The fit and its "
+            "predictions are not affected. Centre them if the lower-order coefficients are to be "
+            "read on their own."
+        ),
+        "powers": (
+            "The columns of {terms} are nearly copies of each other (VIF up to {vif}), so their "
+            "single coefficients and p-values mean little; read the fitted curve instead. This is "
+            "structural, but centring is not enough to remove it. Use orthogonal polynomials, a "
+            "lower degree or ridge regression."
+        ),
+    }[finding.values["kind"]]
+    return say(
+        template,
+        terms=listed([names.term(name) for name in finding.terms]),
+        vif=Number(largest, digits=3),
+        factor=Number(largest**0.5, digits=2),
+    )
+
+
+def _leverage_one(finding: Finding, model: Model) -> Text:
+    count = finding.values["count"]
+    return counted(
+        count,
+        "The model passes exactly through {rows} (leverage 1), so some coefficient rests on that "
+        "row alone and the LOOCV error is undefined. Merge rare levels, or remove the term that "
+        "singles the row out.",
+        "The model passes exactly through {rows} (leverage 1), so some coefficients rest on "
+        "single rows and the LOOCV error is undefined. Merge rare levels, or remove the terms "
+        "that single the rows out.",
+        rows=named_rows(model, finding.values["rows"], count),
+    )
+
+
+def _overfit(finding: Finding, model: Model) -> Text:
+    values = finding.values
+    what = say(
+        "When each row is predicted from the others, the typical error is {outside}, against a "
+        "residual SD of {inside}.",
+        outside=Number(values["loocv_mse"] ** 0.5, digits=3),
+        inside=Number(values["sigma"], digits=3),
+    )
+    return join([
+        what,
+        "That is worse than always predicting the mean." if values["worse_than_mean"] else "",
+        "The model bends to fit particular rows, so R² overstates how well it predicts. Use fewer "
+        "terms or a lower degree, and check rows with extreme predictors.",
+    ])  # fmt: skip
+
+
+def _fixed(wording: str) -> Callable[[Finding, Model], Text]:
+    return lambda finding, model: (wording,)
+
+
+_WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
+    "dropped_rows": ("Missing values", _dropped_rows),
+    "aliased": ("Redundant columns", _aliased),
+    "collinearity": ("Collinearity", _collinearity),
+    "leverage_one": ("Rows fitted exactly", _leverage_one),
+    "overfit": ("Prediction of new rows", _overfit),
+    "exact_fit": (
+        "Exact fit",
+        _fixed(
+            "The predictors give the response exactly, up to rounding, so standard errors are 0 "
+            "and t, p and intervals are undefined. Check whether the response was computed from "
+            "the predictors."
+        ),
+    ),
+    "constant_response": (
+        "Constant response",
+        _fixed(
+            "The response has one value in all the rows used, so there is nothing to explain: "
+            "R², t and p are undefined. Check the column and how the rows were chosen."
+        ),
+    ),
+    "no_residual_df": (
+        "No spare rows",
+        _fixed(
+            "With as many coefficients as rows, the model fits any data exactly, so standard "
+            "errors, t and p are undefined. Add rows or remove terms."
+        ),
+    ),
+}
+
+_PASSED = {
+    "dropped_rows": "Every row was complete and was used.",
+    "aliased": "No column is an exact combination of others.",
+    "collinearity": "The predictors are distinct enough for their effects to be told apart.",
+    "overfit": "Rows left out in turn are not predicted far worse than the rows fitted.",
+}

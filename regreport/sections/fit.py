@@ -1,0 +1,96 @@
+"""How well the model fits: its statistics, the analysis of variance, observed against fitted."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Table
+from regreport.document.plots import Axis, Guide, Plot
+from regreport.document.text import Number, Textual, join, say
+from regreport.results.glossary import GLOSSARY
+from regreport.results.model import Model, Results
+from regreport.sections.clouds import cloud_layers, density_note
+from regreport.sections.names import Names
+from regreport.sections.phrases import degeneracy_notes, statistic
+
+_NEED_TERMS = ("r", "f_statistic", "f_p_value")
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    if not model.coefficients:
+        return
+    yield _statistics(model)
+    if not model.statistics.df_model:
+        return
+    yield _anova(model)
+    if (cloud := model.plots.observed) and not model.statistics.degeneracy:
+        response = model.response or ""
+        plot = Plot(
+            say("Scatter plot of observed against fitted {y}.", y=response),
+            Axis(say("Fitted {y}", y=response)),
+            Axis(say("Observed {y}", y=response)),
+            cloud_layers(cloud, Guide("y=x")),
+        )
+        caption = "Observed against fitted values. A perfect fit would lie on the dashed line."
+        yield Figure("observed", join([caption, density_note(model, [cloud])]), [plot])
+
+
+def _statistics(model: Model) -> Table:
+    statistics = model.statistics
+    keys = [key for key in GLOSSARY if statistics.df_model or key not in _NEED_TERMS]
+    notes: list[Textual] = list(degeneracy_notes(model))
+    if statistics.f_statistic is not None:
+        df = {"first": statistics.df_model or 0, "second": statistics.df_residual or 0}
+        notes.append(say("F has {first} and {second} degrees of freedom.", **df))
+    if model.leverage_one.count and statistics.df_residual:
+        notes.append("The LOOCV error is undefined, because a row has leverage 1.")
+    if "r" in keys and statistics.r is None and not statistics.degeneracy:
+        notes.append("r is undefined, because the observed or the fitted values do not vary.")
+    if not model.intercept:
+        notes.append(
+            "With no intercept, variation is measured from zero, so R² cannot be compared with "
+            "that of a model that has one."
+        )
+    if model.offset:
+        notes.append("r, R² and the variances are those of the response less the offset.")
+    body = [[*statistic(model, key), GLOSSARY[key].definition] for key in keys]
+    headers = ["Statistic", "Value", "Meaning"]
+    return Table("statistics", "Measures of fit.", headers, body, notes, mixed_units=True)
+
+
+def _anova(model: Model) -> Table:
+    names, statistics = Names(model), model.statistics
+    total = statistics.null_deviance
+
+    def row(name: str, df: int | None, squares: float | None, *rest: Textual) -> list[Textual]:
+        share = Number(squares / total if total and squares is not None else None, "percent")
+        return [name, Number(df, "count"), Number(squares), share, *rest]
+
+    body = [
+        row(
+            names.term(r.term),
+            r.df,
+            r.sum_sq,
+            Number(r.mean_sq),
+            _f(r.statistic),
+            Number(r.p_value, "p"),
+        )
+        for r in model.anova
+    ]
+    variance = None if statistics.sigma is None else statistics.sigma**2
+    body.append(
+        row("Residual", statistics.df_residual, statistics.deviance, Number(variance), "", "")
+    )
+    body.append(row("Total", model.n_obs - model.intercept, total, "", "", ""))
+    notes: list[Textual] = list(degeneracy_notes(model))
+    if len(model.anova) > 1:
+        notes.append(
+            "Each term is credited with what it adds to those above it, so the order matters "
+            "when predictors are correlated."
+        )
+    if any(not r.df for r in model.anova):
+        notes.append("A term with 0 df adds nothing that those above it do not determine.")
+    headers = ["Source", "df", "Sum of squares", "Share", "Mean square", "F", "p"]
+    return Table("anova", "Sequential analysis of variance.", headers, body, notes)
+
+
+def _f(value: float | None) -> Number:
+    return Number(value, "criterion" if (value or 0.0) < 1e7 else "general", digits=3)

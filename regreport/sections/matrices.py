@@ -1,0 +1,108 @@
+"""Correlation and covariance matrices: as tables while they can be read, then as a heat map."""
+
+from collections.abc import Callable, Iterator
+
+from regreport.document.blocks import Block, Figure, Table
+from regreport.document.plots import Axis, HeatMap, Plot
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.collinearity import Matrix
+from regreport.results.model import Model
+from regreport.results.record import Value
+from regreport.sections.names import Names
+
+_MOST_TABLED_COLUMNS = 12
+_MOST_NAMED_COLUMNS = 45
+_MOST_HEADER_CHARACTERS = 8
+_CONSTANT_NOTE = "A dash is undefined: the column does not vary."
+
+
+def blocks(model: Model) -> Iterator[Block]:
+    found = model.collinearity
+    names = [*map(Names(model).column, found.columns)]
+    if len(names) > _MOST_TABLED_COLUMNS or not (found.correlation and found.covariance):
+        yield _heat_map(model, names)
+        yield from _pairs(model)
+        return
+    correlation, covariance = found.correlation, found.covariance
+    if found.response_correlation and found.response_covariance:
+        names.append(response_name(model))
+        own = 1.0 if found.response_variance else None
+        correlation = [*correlation, [*found.response_correlation, own]]
+        covariance = [*covariance, [*found.response_covariance, found.response_variance]]
+    if len(names) < 2:
+        return
+    what = "the model's columns and the response" if model.response else "the columns"
+    notes = ["Blue is positive and orange negative, darker where stronger."]
+    if any(value is None for row in correlation for value in row):
+        notes.append(_CONSTANT_NOTE)
+    yield _triangle(
+        "correlation",
+        say("Correlations of {what}.", what=what),
+        names,
+        correlation,
+        lambda value: Number(value, "correlation", shade=value),
+        notes,
+    )
+    caption = say("Covariances of {what}, with variances on the diagonal.", what=what)
+    yield _triangle("covariance", caption, names, covariance, Number, ["The divisor is n − 1."])
+
+
+def is_tabled(model: Model) -> bool:
+    return len(model.collinearity.columns) <= _MOST_TABLED_COLUMNS
+
+
+def response_name(model: Model) -> str:
+    return f"{model.response} − offset" if model.offset else model.response or ""
+
+
+def numbered(names: list[str]) -> tuple[list[str], list[str]]:
+    """Row names and column headers. Long names head their columns by number."""
+    if max(map(len, names)) <= _MOST_HEADER_CHARACTERS or sum(map(len, names)) <= 60:
+        return names, names
+    headers = [f"({index})" for index in range(1, len(names) + 1)]
+    return [f"{header} {name}" for header, name in zip(headers, names, strict=True)], headers
+
+
+def _triangle(
+    name: str,
+    caption: Text,
+    names: list[str],
+    matrix: Matrix,
+    cell: Callable[[Value], Number],
+    notes: list[str],
+) -> Table:
+    stubs, headers = numbered(names)
+    body: list[list[Textual]] = [
+        [stub, *map(cell, row[: index + 1]), *[""] * (len(names) - index - 1)]
+        for index, (stub, row) in enumerate(zip(stubs, matrix, strict=True))
+    ]
+    return Table(name, caption, ["Column", *headers], body, notes)
+
+
+def _heat_map(model: Model, names: list[str]) -> Figure:
+    found = model.collinearity
+    is_named = len(names) <= _MOST_NAMED_COLUMNS
+    labels = [f"{name} ({index})" for index, name in enumerate(names, 1)] if is_named else []
+    heat = HeatMap(found.correlation or found.correlation_overview or [], len(names), labels)
+    axis = Axis("Column, in the order of the formula")
+    caption = [
+        say("Correlations of the {count} columns,", count=len(names)),
+        "from dark orange at −1 through white at 0 to dark blue at 1.",
+        "" if found.correlation else "Each cell shows the strongest correlation in its block.",
+    ]
+    plot = Plot("Heat map of the correlation matrix.", axis, Axis() if is_named else axis, [heat])
+    return Figure("correlation", join(caption), [plot])
+
+
+def _pairs(model: Model) -> Iterator[Table]:
+    names = Names(model)
+    body: list[list[Textual]] = [
+        [
+            names.column(pair.first),
+            names.column(pair.second),
+            Number(pair.correlation, "correlation", shade=pair.correlation),
+        ]
+        for pair in model.collinearity.strongest_pairs
+    ]
+    if body:
+        yield Table("pairs", "The most correlated pairs.", ["Column", "With", "Correlation"], body)

@@ -1,0 +1,67 @@
+"""Small pieces of wording that sections share."""
+
+from collections.abc import Sequence
+
+from regreport.document.text import Number, Text, Textual, join, say, text
+from regreport.results.estimates import Degeneracy
+from regreport.results.glossary import GLOSSARY
+from regreport.results.model import Model
+
+_MOST_LISTED = 6
+
+_CAUSES: dict[Degeneracy, str] = {
+    "exact_fit": "the fit is exact, so there is no error to estimate",
+    "constant_response": "the response does not vary",
+    "no_residual_df": "there are as many coefficients as rows, so none is left to estimate the error",
+}
+
+
+def listed(items: Sequence[Textual], most: int = _MOST_LISTED, total: int | None = None) -> Text:
+    """As "a, b and c", cutting a long list short."""
+    total = len(items) if total is None else total
+    if total > len(items[:most]):
+        items = [*items[: most - 1], say("{count} more", count=total - len(items[: most - 1]))]
+    if len(items) == 1:
+        return text(items[0])
+    return say("{most} and {last}", most=join(items[:-1], ", "), last=items[-1])
+
+
+def counted(count: int, one: str, many: str, **values: Textual | int) -> Text:
+    """The singular or the plural template, in which {count} is the count."""
+    return say(one if count == 1 else many, count=count, **values)
+
+
+def rows(count: int) -> Text:
+    return counted(count, "{count} row", "{count} rows")
+
+
+def named_rows(model: Model, labels: Sequence[str], count: int) -> Text:
+    if not labels:
+        return rows(count)
+    names = listed(labels, total=count)
+    if model.data.row_noun == "id":
+        return say("{column} {names}", column=model.data.id_column or "", names=names)
+    if model.data.row_noun == "line":
+        return counted(count, "the row on line {names}", "the rows on lines {names}", names=names)
+    return counted(count, "row {names}", "rows {names}", names=names)
+
+
+def shortened(name: str, most: int) -> str:
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def confidence(model: Model) -> Text:
+    return say("{level}%", level=Number(100 * (model.level or 0), "plain", 8))
+
+
+def statistic(model: Model, key: str) -> tuple[str, Number]:
+    """A statistic's label and value."""
+    entry = GLOSSARY[key]
+    is_uncentred = key in ("r_squared", "adj_r_squared", "variance_total", "variance_explained")
+    label = f"{entry.label} (uncentred)" if is_uncentred and not model.intercept else entry.label
+    return label, Number(model.statistics[key], entry.style)
+
+
+def degeneracy_notes(model: Model) -> list[Text]:
+    cause = model.statistics.degeneracy
+    return [say("A dash is undefined: {cause}.", cause=_CAUSES[cause])] if cause else []

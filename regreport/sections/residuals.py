@@ -1,0 +1,54 @@
+"""Plots of the residuals."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Paragraph
+from regreport.document.plots import Axis, Guide, Line, Plot, Ribbon
+from regreport.document.text import Text, join, say
+from regreport.results.model import Model, Results
+from regreport.sections.clouds import cloud_layers, density_note
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    residuals, smooth, normal = (
+        model.plots.residuals,
+        model.plots.residual_smooth,
+        model.plots.normal,
+    )
+    if not residuals or not normal:
+        return
+    yield Paragraph(
+        "The tests and intervals above assume independent errors of equal variance and, in small "
+        "samples, a normal distribution. If the model suits the data, the residuals form an even "
+        "band around zero, with no curve or funnel, and follow the line of the Q-Q plot.",
+        "lead",
+    )
+    against_fitted = Plot(
+        "Scatter plot of the residuals against the fitted values.",
+        Axis(say("Fitted {y}", y=model.response or "")),
+        Axis("Residual"),
+        cloud_layers(residuals, Guide("y=0"), *([Line(smooth.x, smooth.y)] if smooth else [])),
+    )
+    band = Ribbon(normal.band.x, normal.band.low, normal.band.high)
+    quantiles = Plot(
+        "Normal Q-Q plot of the standardised residuals.",
+        Axis("Normal quantile"),
+        Axis("Standardised residual"),
+        cloud_layers(normal.cloud, band, Guide("y=x")),
+    )
+    caption = [
+        "Residuals against fitted values, with a smooth,"
+        if smooth
+        else "Residuals against fitted values,",
+        "and their normal Q-Q plot, with a pointwise 95% band.",
+        _labels(model) if residuals.named or normal.cloud.named else "",
+        density_note(model, [residuals]),
+        "Quantiles read from binned residuals are approximate." if normal.approximate else "",
+        "Rows of leverage 1 are not in the Q-Q plot." if model.leverage_one.count else "",
+    ]
+    yield Figure("residuals", join(caption), [against_fitted, quantiles])
+
+
+def _labels(model: Model) -> Text:
+    by = {"row": "row number", "line": "line in the file", "id": model.data.id_column or ""}
+    return say("The largest are labelled by {what}.", what=by[model.data.row_noun])
