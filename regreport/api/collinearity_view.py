@@ -68,14 +68,15 @@ class CollinearityView:
         return list(self._analysis.dependencies)
 
     def condition_indices(self, *, centred: bool = False) -> pd.DataFrame:
-        """Belsley's variance proportions, indexed by condition index. Centring drops the intercept."""
+        """Belsley's variance proportions by condition index. Centring drops the intercept."""
         belsley = self._analysis.belsley(centred)
         proportions = [dimension.proportions for dimension in belsley.dimensions]
         indices = [dimension.condition_index for dimension in belsley.dimensions]
         return frame(proportions, indices, belsley.columns, "condition_index")
 
     def __repr__(self) -> str:
-        return f"determinant {self.determinant:.6g}, condition number {self._analysis.condition_number:.6g}\n{self.vif}"
+        condition = self._analysis.condition_number
+        return f"determinant {self.determinant:.6g}, condition number {condition:.6g}\n{self.vif}"
 
     def _square(self, matrix: Floats) -> pd.DataFrame:
         names = self._analysis.names

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.design.expressions import Expression
 from regreport.design.learning import Lesson, Question
 from regreport.design.user_functions import UserFunction
 from regreport.design.variables import Atom, Piece, Variable
 from regreport.errors import DataError
-from regreport.arrays import Floats
 from regreport.numerics.double_double import DoubleDouble, power_of_two_above
 from regreport.numerics.factor import factorise
 from regreport.numerics.function_bases import Recurrence, b_splines, exact_powers, natural_splines
@@ -97,7 +97,7 @@ class Harmonics(Basis):
 
 
 class Spline(Basis):
-    """R's `bs` (with a degree) and `ns` (without). Knots not given are quantiles of the rows used."""
+    """R's `bs` (with a degree) and `ns` (without). Default knots are quantiles."""
 
     def __init__(
         self,

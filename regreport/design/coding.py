@@ -1,4 +1,4 @@
-"""From terms to model columns: which factors lose their reference level, and what each is called."""
+"""From terms to model columns: which factors lose their reference level, and their names."""
 
 from __future__ import annotations
 

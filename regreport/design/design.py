@@ -152,7 +152,7 @@ def _column_types(
     source: Source, terms: Terms, response: Node | None, carried: list[str]
 ) -> dict[str, ColumnType]:
     """Read, in one go, just the columns that the formula mentions."""
-    nodes = [node for term in terms.terms for node in term] + terms.offsets + terms.removed
+    nodes = [*(node for term in terms.terms for node in term), *terms.offsets, *terms.removed]
     mentioned = [name for node in [response, *nodes] if node is not None for name in names_in(node)]
     return source.types(list(dict.fromkeys([n for n in mentioned if n in source] + carried)))
 

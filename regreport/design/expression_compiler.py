@@ -111,7 +111,7 @@ class ExpressionCompiler:
         return {name: given[name] for name in names if name in given}
 
     def constant(self, node: Node) -> float | bool | str:
-        """An option's value. Here a name such as T or pi is the constant, even if a column has it."""
+        """An option's value. Here T or pi is the constant, even if a column has that name."""
         if isinstance(node, Name) and node.name in functions.CONSTANTS:
             return functions.CONSTANTS[node.name]
         expression = None if isinstance(node, Name) else self.compile(node)

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.design.learning import Lesson, Question
 from regreport.errors import DataError
-from regreport.arrays import Floats
 from regreport.numerics.moments import Moments
 from regreport.sources.chunk import Chunk, ColumnType, Labels
 

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError, Column, Expression
 from regreport.design.learning import Lesson, Question
 from regreport.design.limits import MOST_LEVELS
 from regreport.design.variables import Atom, Piece, Variable
 from regreport.errors import DataError, listing, suggestion
-from regreport.arrays import Floats, Integers
-from regreport.sources.chunk import Chunk, Labels, as_labels
+from regreport.sources.chunk import PLAIN_NUMBER, Chunk, Labels, as_labels
 
-_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _DRESSED_NUMBER = re.compile(r"[-+−(<>]?\s?[$€£¥]?\s?[-+−]?[\d.,'\s]*\d[.,]?\s?[%$€£¥)]?")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?")
 # Digits stored as text are taken as codes only while they are this few.
@@ -154,7 +153,7 @@ def survey(labels: Labels, positions: Integers) -> dict[str, _Seen]:
 
 def refuse_numbers_as_text(name: str, seen: dict[str, _Seen]) -> None:
     """Text that is mostly numbers or dates is a damaged numeric column, not a factor."""
-    plain = {level for level in seen if _PLAIN_NUMBER.fullmatch(level.strip())}
+    plain = {level for level in seen if PLAIN_NUMBER.fullmatch(level.strip())}
     dressed = {v for v in seen if _DRESSED_NUMBER.fullmatch(v) or _DATE.fullmatch(v)} - plain
     numeric = plain | dressed
     most_rows = 2 * sum(seen[v].count for v in numeric) > sum(s.count for s in seen.values())

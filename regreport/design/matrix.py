@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.design.coding import Product
 from regreport.design.expressions import BadValueError, Column
 from regreport.design.shifting import Shifts
 from regreport.design.variables import Atom, Variable
-from regreport.arrays import Floats
 from regreport.numerics.basis_change import BasisChange
 from regreport.numerics.double_double import DoubleDouble
 from regreport.sources.chunk import DOUBLE, Chunk, ColumnType, Labels

@@ -102,8 +102,9 @@ class UsedRows:
             return DataError(f"{self.source.name} has no rows of data. Check the export.")
         worst = ", ".join(f"{name!r} in {count:,}" for name, count in tally.missing.most_common(5))
         return DataError(
-            f"No usable rows: each of the {tally.n_read:,} rows of {self.source.name} lacks a value "
-            f"that the model needs (missing: {worst}). Remove the emptiest column from the formula."
+            f"No usable rows: each of the {tally.n_read:,} rows of {self.source.name} lacks a "
+            f"value that the model needs (missing: {worst}). Remove the emptiest column from the "
+            "formula."
         )
 
 

@@ -23,7 +23,7 @@ class Terms:
 
     intercept: bool
     terms: list[tuple[Node, ...]]
-    offsets: list[Node]
+    offsets: list[Call]
     removed: list[Node]
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.design.expressions import Constant, Expression
 from regreport.design.learning import Lesson, Question
 from regreport.errors import DataError, UsageError
-from regreport.arrays import Floats
 from regreport.sources.chunk import Chunk, Labels
 
 _TRIAL_ROWS = 256

@@ -40,8 +40,7 @@ class VariableCompiler:
     def response(self, node: Node) -> Expression:
         return self._own(self._unwrapped(node))
 
-    def offset(self, node: Node) -> Expression:
-        assert isinstance(node, Call)
+    def offset(self, node: Call) -> Expression:
         return self._own(self._expressions.arguments(node, "x")["x"])
 
     def _unwrapped(self, node: Node) -> Node:

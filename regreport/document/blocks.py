@@ -66,7 +66,7 @@ class Table:
     """The first column names the rows, and is repeated in each panel of a wide table.
 
     A column of Numbers is aligned on the decimal point. With `mixed_units`, each of its cells
-    chooses its own decimals.
+    chooses its own decimals. The `linked` columns, given by place, choose theirs together.
     """
 
     name: str
@@ -75,6 +75,7 @@ class Table:
     rows: Sequence[Sequence[Textual]]
     notes: Sequence[Textual] = ()
     mixed_units: bool = False
+    linked: Sequence[int] = ()
 
 
 @dataclass(frozen=True, eq=False)

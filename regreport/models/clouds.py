@@ -7,8 +7,8 @@ from math import sqrt
 
 import numpy as np
 
-from regreport.numerics import distributions
 from regreport.arrays import Floats, Integers
+from regreport.numerics import distributions
 from regreport.numerics.sketch import Sketch
 from regreport.numerics.smoothing import local_linear
 from regreport.results.plots import Band, Cloud, Curve, Density, NamedPoint, NormalPlot
@@ -31,10 +31,10 @@ def line_sketch(values: Floats, positions: Integers) -> Sketch:
 
 
 def cloud(sketch: Sketch, binned: bool, labels: Mapping[int, str] | None = None) -> Cloud:
-    """With `binned`, no single point is kept, and the cells grow as the rows get fewer."""
+    """With `binned`, no single point is kept. The fewer the rows, the larger the cells."""
     density = None
     if binned or not sketch.is_complete:
-        grid = sketch.grid.coarsened(_coarse_cells(sketch)) if binned else sketch.grid
+        grid = sketch.grid.coarsened(_coarse_cells(sketch))
         (x, y), counts = grid.occupied()
         sizes = (axis.width for axis in grid.axes)
         density = Density(x.tolist(), y.tolist(), counts.astype(int).tolist(), *sizes)
@@ -45,10 +45,9 @@ def cloud(sketch: Sketch, binned: bool, labels: Mapping[int, str] | None = None)
 
 
 def smooth(sketch: Sketch, binned: bool) -> Curve | None:
+    (x, y), counts = sketch.grid.occupied()
     if sketch.is_complete and not binned:
         (x, y), counts = sketch.points, np.ones(sketch.count)
-    else:
-        (x, y), counts = sketch.grid.occupied()
     if sketch.count < _FEWEST_TO_SMOOTH or len(np.unique(x)) < _FEWEST_TO_SMOOTH // 2:
         return None
     return Curve(*(values.tolist() for values in local_linear(x, y, counts)))

@@ -9,9 +9,9 @@ from math import exp, inf, nan, sqrt
 
 import numpy as np
 
+from regreport.arrays import Floats, Integers
 from regreport.design.coding import CodedTerm
 from regreport.models.solution import Solution, Triangle
-from regreport.arrays import Floats, Integers
 from regreport.numerics.collinear import UnitFactor
 from regreport.numerics.sketch import largest
 from regreport.results.collinearity import (
@@ -102,7 +102,7 @@ class CollinearityAnalysis:
     def dependencies(self) -> list[Dependency]:
         own, means, sds = self._solution.own, self._solution.means, self._solution.sds
         found = []
-        for column in np.flatnonzero(~own.factor.kept[1 : self._size + 1]) + 1:
+        for column in (np.flatnonzero(~own.factor.kept[1 : self._size + 1]) + 1).tolist():
             weights = own.regression(column, exact=True)
             others = np.flatnonzero(weights[1:]) + 1
             found.append(self._dependency(column, weights[0], others, weights[others], None))

@@ -10,6 +10,7 @@ from regreport.design.expressions import BadValueError
 from regreport.errors import DataError
 from regreport.models.least_squares import LeastSquares
 from regreport.models.observations import predict
+from regreport.numerics.collinear import triangle
 from regreport.numerics.moments import Moments
 from regreport.results.collinearity import Pair
 from regreport.results.plots import Band, Contours, Curve, FittedCurve
@@ -43,7 +44,7 @@ def loss_contours(fit: LeastSquares, pairs: list[Pair]) -> Contours | None:
     else:
         return None
     sds, weight = solution.sds[columns], solution.summary.total_weight
-    r = np.linalg.qr(solution.own.columns[1:, columns] / sds / sqrt(weight), mode="r")
+    r = triangle(solution.own.columns[1:, columns] / sds / sqrt(weight))
     centre, mse = fit.estimates[columns] * sds, fit.rss / weight
     angles = np.linspace(0, 2 * np.pi, _RING_POINTS + 1)
     unit_ring = np.linalg.solve(r, [np.cos(angles), np.sin(angles)])

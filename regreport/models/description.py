@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.design.design import Design
 from regreport.errors import UsageError
 from regreport.models.scan import Totals, row_labels
 from regreport.models.solution import Solution
-from regreport.arrays import Floats
 from regreport.numerics.moments import Moments
 from regreport.results.description import (
     Description,

@@ -7,9 +7,9 @@ from math import log, nan, pi, sqrt
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.models.solution import Solution
 from regreport.numerics import distributions
-from regreport.arrays import Floats
 from regreport.results.estimates import AnovaRow, Coefficient, Degeneracy, Statistics
 from regreport.results.record import defined, defined_list
 
@@ -67,7 +67,7 @@ class LeastSquares:
             per_sd,
             per_sd / (sds[-1] or nan),
         ]
-        return np.column_stack(columns)[self.first :] + 0.0
+        return np.asarray(np.column_stack(columns)[self.first :] + 0.0)
 
     @property
     def first(self) -> int:

@@ -8,11 +8,11 @@ from math import nan
 
 import numpy as np
 
+from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError
 from regreport.design.rows import UsedRows
 from regreport.errors import DataError
 from regreport.models.least_squares import LeastSquares
-from regreport.arrays import Floats, Integers
 from regreport.sources.chunk import Chunk
 from regreport.sources.source import Source
 
@@ -119,5 +119,5 @@ def _require_estimable(fit: LeastSquares, rows: Chunk, parts: Floats) -> None:
                 int(rows.positions[broken.argmax()]),
                 f"The exact dependency that left {fit.design.names[column]} without an estimate "
                 "does not hold",
-                "The fitted data says nothing about such a row. Leave it out, or simplify the model.",
+                "The fitted data says nothing about such a row. Leave it out, or drop a term.",
             )

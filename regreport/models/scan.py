@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from regreport.design.design import Design
 from regreport.arrays import Integers
+from regreport.design.design import Design
 from regreport.sources.chunk import Chunk, as_labels
 
 # Each value merges with `+`. A key that a block has nothing for is left out.

@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
+from regreport.arrays import Floats, Integers
 from regreport.design.design import Design
 from regreport.design.limits import LARGEST_VALUE
 from regreport.design.rows import Tally
 from regreport.errors import DataError
-from regreport.arrays import Floats, Integers
 from regreport.numerics.factor import Factor, factorise
 from regreport.numerics.summary import Summary
 from regreport.sources.chunk import Chunk

@@ -1,4 +1,4 @@
-"""The sparse map between the shifted columns that we solve in and the columns that were asked for."""
+"""The sparse map between the shifted columns that we solve in and those that were asked for."""
 
 from __future__ import annotations
 

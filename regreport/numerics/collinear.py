@@ -86,13 +86,18 @@ class UnitFactor:
             partners = [
                 remaining[k] for k in _select(self.r[:, remaining], self.r[:, column], goal)
             ]
-            r = np.linalg.qr(self.r[:, [*partners, column]], mode="r")
+            r = triangle(self.r[:, [*partners, column]])
             yield column, partners, np.linalg.solve(r[:-1, :-1], r[:-1, -1]), float(r[-1, -1] ** 2)
-            inverse = np.linalg.inv(np.linalg.qr(self.r[:, remaining], mode="r"))
+            inverse = np.linalg.inv(triangle(self.r[:, remaining]))
+
+
+def triangle(columns: Floats) -> Floats:
+    """The R of a QR decomposition."""
+    return np.asarray(np.linalg.qr(columns, mode="r"))
 
 
 def _log_volume(columns: Floats) -> float:
-    pivots = np.abs(np.linalg.qr(columns, mode="r").diagonal())
+    pivots = np.abs(triangle(columns).diagonal())
     return 2 * float(np.log(pivots).sum())
 
 

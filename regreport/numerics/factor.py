@@ -26,8 +26,9 @@ class Factor:
     """R with RᵀR = WᵀW, and the regression of each column of W on the kept ones before it.
 
     `W @ relations[:, j]` is the residual of column j. It has the norm `pivots[j]`, and would have
-    the norm `noise[j]` from rounding alone. A column that does not rise above that is not `kept`, and
-    its row of R is zero. With the response last, the last relation holds minus the coefficients.
+    the norm `noise[j]` from rounding alone. A column that does not rise above that is not `kept`,
+    and its row of R is zero. With the response last, the last relation holds the coefficients,
+    negated.
     """
 
     r: Floats

@@ -7,8 +7,9 @@ import textwrap
 import threading
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
@@ -16,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from regreport.document.plots import Axis, HeatMap, Intervals, Plot
-from regreport.document.text import Number
+from regreport.document.text import Number, Style
 from regreport.render import palette
 from regreport.render.layers import draw_layer
 from regreport.render.numbers import write
@@ -30,7 +31,7 @@ _LINE = 1.25 * _FONT_SIZE / 72
 _PAD = 0.1
 _MOST_LABEL_LINES = 3
 
-_STYLE = {
+_STYLE: Any = {
     "font.size": _FONT_SIZE,
     "font.family": ["sans-serif"],
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
@@ -48,7 +49,6 @@ _STYLE = {
     **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
     **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
 }
-_DEFAULTS = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 # rcParams are global while we draw.
 _DRAWING = threading.Lock()
@@ -62,9 +62,7 @@ class Drawing:
 
 
 def draw(plot: Plot, width: float) -> Drawing:
-    with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
-        dict.update(matplotlib.rcParams, _DEFAULTS)
-        matplotlib.rcParams.update(_STYLE)
+    with _DRAWING, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # Text stays text in the SVG, so it is the viewer's fonts that supply the glyphs.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure()
@@ -74,7 +72,8 @@ def draw(plot: Plot, width: float) -> Drawing:
         height = _lay_out(plot, axes, width)
         figure.set_size_inches(width, height)
         output = io.BytesIO()
-        FigureCanvasSVG(figure).print_svg(output, metadata=_NO_METADATA)
+        canvas: Any = FigureCanvasSVG(figure)
+        canvas.print_svg(output, metadata=_NO_METADATA)  # savefig would draw it twice.
     return Drawing(output.getvalue(), width, height)
 
 
@@ -135,7 +134,7 @@ def _set_ticks(axes: Axes, which: str, axis: Axis, length: float) -> list[str]:
 
 
 def _tick_labels(ticks: list[float], step: float, axis: Axis) -> list[str]:
-    style = "date" if axis.scale == "date" else "plain"
+    style: Style = "date" if axis.scale == "date" else "plain"
     return [write(Number(tick, style, 2, resolution=step)) for tick in ticks]
 
 

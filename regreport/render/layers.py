@@ -22,13 +22,13 @@ _MOST_LABEL_CHARACTERS = 24
 def draw_layer(layer: plots.Layer, axes: Axes) -> None:
     match layer:
         case plots.Points(x, y, emphasised):
-            few = len(x) <= 60
+            few = len(x) <= 60 and not axes.patches  # Dots over a density stay small.
             axes.plot(
                 x,
                 y,
                 "o",
                 color=palette.VERMILION if emphasised else palette.BLUE,
-                markersize=4 if few and len(axes.patches) == 0 else 2.5,
+                markersize=4 if few else 2.5,
                 markeredgewidth=0,
                 alpha=0.9 if few else 0.7 if len(x) <= 500 else 0.45,
                 zorder=3,
@@ -38,7 +38,7 @@ def draw_layer(layer: plots.Layer, axes: Axes) -> None:
         case plots.Line(x, y, "fit"):
             axes.plot(x, y, color=palette.VERMILION, linewidth=1.3, zorder=4)
         case plots.Line(x, y):
-            axes.plot(x, y, color=palette.BLUE, linewidth=0.7)
+            axes.plot(x, y, color=palette.BLUE, linewidth=0.7, zorder=2)
         case plots.Ribbon(x, low, high):
             axes.fill_between(x, low, high, color=palette.MUTED, alpha=0.16, linewidth=0)
         case plots.Guide(line):
@@ -87,7 +87,7 @@ def _draw_cells(cells: plots.Cells, axes: Axes) -> None:
     x, y, logs = np.array(cells.x), np.array(cells.y), np.log(cells.counts)
     shades = np.ceil(logs / max(logs.max(), 1.0) * (_DENSITY_SHADES - 1))
     for shade in np.unique(shades):
-        colour = palette.tint(0.3 + 0.7 * shade / (_DENSITY_SHADES - 1), strongest=1.0)
+        colour = palette.tint(0.35 + 0.65 * shade / (_DENSITY_SHADES - 1), strongest=1.0)
         _fill(axes, x[shades == shade], y[shades == shade], (cells.width, cells.height), colour)
     axes.update_datalim([(x.min() - cells.width, y.min() - cells.height)])
     axes.update_datalim([(x.max() + cells.width, y.max() + cells.height)])

@@ -12,13 +12,15 @@ DASH = "—"
 _MINUS = "−"
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _FIXED_EXPONENTS = range(-4, 7)
+_FIXED_BESIDE_POWERS = range(-2, 4)
 _MOST_DIGITS = 16
 # A column shares its decimals while its values' sizes differ by no more than this many digits.
 _SHARED_RANGE = 3
 _EPOCH = datetime.datetime(1970, 1, 1)
 
 
-def write(number: Number) -> str:
+def write(number: Number, fixed: range = _FIXED_EXPONENTS) -> str:
+    """Values whose power of ten is not in `fixed` are written with it."""
     value = number.value
     if value is None:
         return DASH
@@ -44,7 +46,7 @@ def write(number: Number) -> str:
         case "date":
             return _date(value)
         case _:
-            return _significant(value, _digits(number), trimmed=number.style == "plain")
+            return _significant(value, _digits(number), number.style == "plain", fixed)
 
 
 def write_column(numbers: Sequence[Number]) -> list[str]:
@@ -52,7 +54,7 @@ def write_column(numbers: Sequence[Number]) -> list[str]:
     general = [n for n in numbers if n.style == "general" and n.value]
     exponents = [_exponent(n.value or 0.0, _digits(n)) for n in general]
     if not general or any(exponent not in _FIXED_EXPONENTS for exponent in exponents):
-        return [write(number) for number in numbers]
+        return [write(number, _FIXED_BESIDE_POWERS) for number in numbers]
     wanted = [max(0, _digits(n) - 1 - e) for n, e in zip(general, exponents, strict=True)]
     if max(wanted) - min(wanted) > _SHARED_RANGE:
         return [write(number) for number in numbers]
@@ -86,13 +88,15 @@ def _fixed(value: float, decimals: int) -> str:
     return f"{value:z,.{decimals}f}".replace("-", _MINUS)
 
 
-def _significant(value: float, digits: int, trimmed: bool = False) -> str:
+def _significant(
+    value: float, digits: int, trimmed: bool = False, fixed: range = _FIXED_EXPONENTS
+) -> str:
     if not value:
         return "0"
     mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
     exponent = int(power)
     # A long whole number reads best in full once most of its digits are wanted anyway.
-    if exponent in _FIXED_EXPONENTS or 0 < exponent <= min(digits + 1, 14) - 3 * trimmed:
+    if exponent in fixed or 0 < exponent < min(digits, 15):
         written = _fixed(value, max(0, digits - 1 - exponent))
         written = _trim(written) if trimmed else written
         return written.replace(",", "") if trimmed and exponent == 3 else written  # Years.
@@ -118,7 +122,7 @@ def _share(value: float, decimals: int) -> str:
 def _percent(share: float) -> str:
     if 0.9995 <= share < 1:
         return ">99.9%"
-    return "<0.1%" if 0 < share < 0.0005 else f"{_trim(_fixed(100 * share, 1))}%"
+    return "<0.1%" if 0 < share < 0.0005 else f"{_fixed(100 * share, 1)}%"
 
 
 def _from_logarithm(logarithm: float, digits: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +32,8 @@ class Pages:
         self.document = document
         blocks = [block for section in document.sections for block in section.blocks]
         self._figures = [block for block in blocks if isinstance(block, Figure)]
-        self.numbers: dict[Table | Figure, int] = {}
-        for kind in ([block for block in blocks if isinstance(block, Table)], self._figures):
-            self.numbers.update({block: number for number, block in enumerate(kind, 1)})
+        tables = [block for block in blocks if isinstance(block, Table)]
+        self.numbers = dict(zip(tables, count(1))) | dict(zip(self._figures, count(1)))
 
     @functools.cached_property
     def drawings(self) -> dict[Plot, Drawing]:

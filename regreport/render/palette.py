@@ -1,4 +1,4 @@
-"""The colours of every format. Blue and vermilion, from Okabe and Ito, suit colour-blind readers."""
+"""The colours of every format. Okabe and Ito's blue and vermilion suit colour-blind readers."""
 
 BLUE = "#0072b2"
 VERMILION = "#d55e00"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from regreport.document.blocks import Table
@@ -25,6 +25,7 @@ class Cell:
     head: str
     tail: str = ""
     fill: str | None = None
+    is_number: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,25 +33,24 @@ class Column:
     header: str
     cells: Sequence[Cell]
     numeric: bool
-    head_width: float
+    body_width: float
     tail_width: float
     header_width: float
 
     @property
     def width(self) -> float:
-        return max(self.head_width + self.tail_width, self.header_width)
+        return max(self.body_width, self.header_width)
 
     @property
     def least_width(self) -> float:
         """With the header, and any text, wrapped."""
-        body = self.head_width + self.tail_width
-        body = body if self.numeric else min(body, _MOST_TEXT_WIDTH)
+        body = self.body_width if self.numeric else min(self.body_width, _MOST_TEXT_WIDTH)
         return max(body, min(self.header_width, _MOST_HEADER_WIDTH))
 
     @property
     def is_ragged(self) -> bool:
         """Whether right alignment alone would leave the decimal points out of line."""
-        return len({len(cell.tail) for cell in self.cells if cell.head}) > 1
+        return len({len(cell.tail) for cell in self.cells if cell.is_number}) > 1
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,7 @@ class Panel:
 
     columns: Sequence[Column]
     spare: float
+    is_first: bool
 
     @property
     def is_tight(self) -> bool:
@@ -71,14 +72,17 @@ class Panel:
 
     @property
     def rows(self) -> list[list[tuple[Column, Cell]]]:
+        """Without those that a later panel has nothing for, as in a triangular matrix."""
         cells = zip(*(column.cells for column in self.columns), strict=True)
-        return [list(zip(self.columns, row, strict=True)) for row in cells]
+        filled = (row for row in cells if self.is_first or any(cell.head for cell in row[1:]))
+        return [list(zip(self.columns, row, strict=True)) for row in filled]
 
 
 def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[Panel]:
     """Split the columns after the first evenly over as few panels as will fit in `room`."""
+    written = _written(table)
     stub, *others = (
-        _column(header, [row[index] for row in table.rows], table.mixed_units, measure)
+        _column(header, [row[index] for row in table.rows], written[index], measure)
         for index, header in enumerate(table.headers)
     )
     groups = [others]
@@ -87,31 +91,47 @@ def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[P
         groups = [others[start : start + size] for start in range(0, len(others), size)]
         if all(sum(c.least_width + _GAP for c in [stub, *group]) <= room for group in groups):
             break
+    spares = [room - sum(column.width + _GAP for column in [stub, *group]) for group in groups]
     return [
-        Panel([stub, *group], room - sum(column.width + _GAP for column in [stub, *group]))
-        for group in groups
+        Panel([stub, *g], spare, g is groups[0]) for g, spare in zip(groups, spares, strict=True)
     ]
 
 
+def _written(table: Table) -> dict[int, Iterator[str]]:
+    """Each column's numbers as text. Linked columns share one run of them, taken in turn."""
+    alone = [[index] for index in range(len(table.headers)) if index not in table.linked]
+    written = {}
+    for group in [list(table.linked), *alone]:
+        cells = (row[index] for index in group for row in table.rows)
+        numbers = [cell for cell in cells if isinstance(cell, Number)]
+        run = iter(map(write, numbers) if table.mixed_units else write_column(numbers))
+        written.update(dict.fromkeys(group, run))
+    return written
+
+
 def _column(
-    header: Textual, values: Sequence[Textual], mixed_units: bool, measure: Callable[[str], float]
+    header: Textual,
+    values: Sequence[Textual],
+    written: Iterator[str],
+    measure: Callable[[str], float],
 ) -> Column:
-    numbers = [value for value in values if isinstance(value, Number)]
-    written = iter(map(write, numbers) if mixed_units else write_column(numbers))
     cells = [
         _number_cell(value, next(written)) if isinstance(value, Number) else Cell(plain(value))
         for value in values
     ]
+    tail_width = max((measure(cell.tail) for cell in cells), default=0)
     return Column(
         header=plain(header),
         cells=cells,
-        numeric=bool(numbers),
-        head_width=max((measure(cell.head) for cell in cells), default=0),
-        tail_width=max((measure(cell.tail) for cell in cells), default=0),
+        numeric=any(isinstance(value, Number) for value in values),
+        body_width=max(
+            (measure(cell.head) + tail_width * cell.is_number for cell in cells), default=0
+        ),
+        tail_width=tail_width,
         header_width=measure(plain(header)),
     )
 
 
 def _number_cell(number: Number, written: str) -> Cell:
     fill = None if number.shade is None else tint(number.shade)
-    return Cell(*split_at_point(written), fill)
+    return Cell(*split_at_point(written), fill, is_number=True)

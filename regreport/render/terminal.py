@@ -18,8 +18,8 @@ def render_text(pages: Pages) -> str:
 
 def _aligned(column: Column, cell: Cell | None = None) -> str:
     """A cell, or the header, padded to the column's width."""
-    if cell is None:
-        written = column.header
+    if cell is None or not cell.is_number:
+        written = column.header if cell is None else cell.head
     else:
         written = cell.head + cell.tail + " " * (int(column.tail_width) - cell_width(cell.tail))
     padding = " " * (int(column.width) - cell_width(written))

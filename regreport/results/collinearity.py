@@ -7,7 +7,7 @@ MOST_MATRIX_COLUMNS = 200
 Matrix = list[list[Value]]
 
 
-class TermVif(Record):
+class TermVif(Record, frozen=True):
     """The generalised VIF, and its df-th root, which compares with the VIF of one column."""
 
     term: str
@@ -17,7 +17,7 @@ class TermVif(Record):
     tolerance: Value
 
 
-class ColumnVif(Record):
+class ColumnVif(Record, frozen=True):
     """`centred_vif` is what the VIF would be with variables centred before they are multiplied."""
 
     term: str
@@ -26,26 +26,26 @@ class ColumnVif(Record):
     centred_vif: Value
 
 
-class Conditioning(Record):
+class Conditioning(Record, frozen=True):
     determinant: Value
     log_determinant: Value
     condition_number: Value
 
 
-class Dimension(Record):
+class Dimension(Record, frozen=True):
     eigenvalue: float
     condition_index: float
     proportions: list[float]
 
 
-class Belsley(Record):
+class Belsley(Record, frozen=True):
     """Every dimension of the scaled columns, or the weakest few of a very wide model."""
 
     columns: list[str]
     dimensions: list[Dimension]
 
 
-class Dependency(Record):
+class Dependency(Record, frozen=True):
     """column = constant + Σ weight × other column, leaving `unexplained` of its variance."""
 
     column: str
@@ -55,13 +55,13 @@ class Dependency(Record):
     unexplained: float
 
 
-class Pair(Record):
+class Pair(Record, frozen=True):
     first: str
     second: str
     correlation: float
 
 
-class Collinearity(Record):
+class Collinearity(Record, frozen=True):
     """Matrices are in the order of `columns`, and covariances have divisor n − 1.
 
     When some columns are exact combinations of others the determinant is 0. They are then

@@ -7,7 +7,7 @@ from regreport.results.record import Record, Value
 RowDetail = Literal["flagged", "none", "all"]
 
 
-class NumericSummary(Record):
+class NumericSummary(Record, frozen=True):
     """`sd` has divisor n − 1. `unit` is set for dates and durations, which enter as days."""
 
     name: str
@@ -18,25 +18,25 @@ class NumericSummary(Record):
     unit: Literal["date", "duration"] | None
 
 
-class LevelSummary(Record):
+class LevelSummary(Record, frozen=True):
     level: str
     count: int
     response_mean: Value
     response_sd: Value
 
 
-class FactorSummary(Record):
+class FactorSummary(Record, frozen=True):
     name: str
     levels: list[LevelSummary]
 
 
-class Listing(Record):
+class Listing(Record, frozen=True):
     columns: list[str]
     labels: list[str]
     rows: list[list[float | str]]
 
 
-class Description(Record):
+class Description(Record, frozen=True):
     """`name` is the file's, without its folder. `missing` counts dropped rows by column."""
 
     name: str | None

@@ -9,7 +9,7 @@ Degeneracy = Literal["exact_fit", "constant_response", "no_residual_df"]
 TermKind = Literal["slope", "powers", "basis", "factor", "interaction"]
 
 
-class Part(Record):
+class Part(Record, frozen=True):
     """One factor of the product that a model column is."""
 
     text: str
@@ -17,7 +17,7 @@ class Part(Record):
     level: str | None
 
 
-class ModelColumn(Record):
+class ModelColumn(Record, frozen=True):
     """`sd` has divisor n. The intercept is not listed."""
 
     name: str
@@ -26,7 +26,7 @@ class ModelColumn(Record):
     sd: float
 
 
-class Term(Record):
+class Term(Record, frozen=True):
     """`inputs` are columns of the data; `references` gives each contrast's reference level."""
 
     name: str
@@ -37,7 +37,7 @@ class Term(Record):
     knots: list[float]
 
 
-class Coefficient(Record):
+class Coefficient(Record, frozen=True):
     term: str
     estimate: Value
     std_error: Value
@@ -49,7 +49,7 @@ class Coefficient(Record):
     beta: Value
 
 
-class Statistics(Record):
+class Statistics(Record, frozen=True):
     """The glossary defines each."""
 
     r: Value = None
@@ -75,7 +75,7 @@ class Statistics(Record):
     degeneracy: Degeneracy | None = None
 
 
-class AnovaRow(Record):
+class AnovaRow(Record, frozen=True):
     term: str
     df: int
     sum_sq: Value

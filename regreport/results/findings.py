@@ -8,8 +8,8 @@ Severity = Literal["note", "warning", "problem"]
 SEVERITIES: tuple[Severity, ...] = ("note", "warning", "problem")
 
 
-class Finding(Record):
-    """A problem: a number cannot be trusted or does not exist. A warning: a conclusion may change."""
+class Finding(Record, frozen=True):
+    """A problem means that a number is missing or unsound; a warning, that a conclusion may be."""
 
     code: str
     severity: Severity

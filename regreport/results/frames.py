@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 
 def frame(
-    values: Any, index: Any, columns: Sequence[str] | None = None, index_name: str | None = None
+    values: Any, index: Any, columns: Any = None, index_name: str | None = None
 ) -> pd.DataFrame:
     """A copy, so that changing the table cannot change the fit."""
     import pandas as pd
 
     labels = pd.Index(index, name=index_name) if index_name else index
-    return pd.DataFrame(values, index=labels, columns=columns and list(columns), copy=True)
+    return pd.DataFrame(values, index=labels, columns=columns, copy=True)
 
 
 def records_frame(records: Sequence[Record], kind: type[Record]) -> pd.DataFrame:

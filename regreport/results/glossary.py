@@ -10,11 +10,15 @@ class Entry(NamedTuple):
 
 
 GLOSSARY = {
-    "r": Entry("Correlation, r", "share", "of observed and fitted values; signed for one slope"),
+    "r": Entry(
+        "Correlation, r", "share", "of observed and fitted values (with one slope, its sign)"
+    ),
     "r_squared": Entry("R²", "share", "share of the variance explained"),
-    "adj_r_squared": Entry("Adjusted R²", "share", "R² less what as many columns gain by chance"),
-    "variance_total": Entry("Total variance", "general", "of the response, with divisor n"),
-    "variance_explained": Entry("Variance explained", "general", "of the fitted values, likewise"),
+    "adj_r_squared": Entry("Adjusted R²", "share", "R², corrected for the number of coefficients"),
+    "variance_total": Entry(
+        "Total variance", "general", "variance of the response, with divisor n"
+    ),
+    "variance_explained": Entry("Variance explained", "general", "variance of the fitted values"),
     "mse": Entry("MSE", "general", "mean squared error, RSS/n: the variance left"),
     "sigma": Entry("Residual SD", "general", "√(RSS/df): the typical size of an error"),
     "loocv_mse": Entry("LOOCV error", "general", "MSE when each row is predicted from the others"),

@@ -14,14 +14,14 @@ from regreport.results.record import Record
 SCHEMA_VERSION = 1
 
 
-class RowSet(Record):
+class RowSet(Record, frozen=True):
     """How many rows have some property, and the labels of the first few."""
 
     count: int = 0
     labels: list[str] = []
 
 
-class Model(Record, kw_only=True):
+class Model(Record, frozen=True, kw_only=True):
     """`passed` names the checks that applied and found nothing."""
 
     name: str
@@ -47,7 +47,7 @@ class Model(Record, kw_only=True):
     plots: Plots
 
 
-class Results(Record):
+class Results(Record, frozen=True):
     """All that a report is made from."""
 
     schema_version: int

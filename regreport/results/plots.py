@@ -3,7 +3,7 @@
 from regreport.results.record import Record
 
 
-class Density(Record):
+class Density(Record, frozen=True):
     """Counts in the occupied cells of a grid, at the cells' centres."""
 
     x: list[float]
@@ -13,24 +13,24 @@ class Density(Record):
     height: float
 
 
-class NamedPoint(Record):
+class NamedPoint(Record, frozen=True):
     x: float
     y: float
     label: str
 
 
-class Curve(Record):
+class Curve(Record, frozen=True):
     x: list[float]
     y: list[float]
 
 
-class Band(Record):
+class Band(Record, frozen=True):
     x: list[float]
     low: list[float]
     high: list[float]
 
 
-class Cloud(Record):
+class Cloud(Record, frozen=True):
     """Every point, or a density with its outermost points."""
 
     points: Curve
@@ -38,19 +38,19 @@ class Cloud(Record):
     named: list[NamedPoint]
 
 
-class Marginal(Record):
+class Marginal(Record, frozen=True):
     """The response against one numeric column of the data."""
 
     column: str
     cloud: Cloud
 
 
-class FittedCurve(Record):
+class FittedCurve(Record, frozen=True):
     curve: Curve
     band: Band | None
 
 
-class NormalPlot(Record):
+class NormalPlot(Record, frozen=True):
     """Standardised residuals against normal scores. `approximate` quantiles come from bins."""
 
     cloud: Cloud
@@ -58,7 +58,7 @@ class NormalPlot(Record):
     approximate: bool
 
 
-class Contours(Record):
+class Contours(Record, frozen=True):
     """Rings of equal MSE over two standardised weights, the others held at their estimates."""
 
     columns: tuple[str, str]
@@ -68,7 +68,7 @@ class Contours(Record):
     rings: list[Curve]
 
 
-class Plots(Record):
+class Plots(Record, frozen=True):
     """`shown` names the columns of the data to plot, those closest to the response first."""
 
     shown: list[str] = []

@@ -30,5 +30,4 @@ def defined(value: float) -> Value:
 def defined_list(values: ArrayLike) -> Any:
     """Nested lists of plain floats, with None in place of NaN and infinity."""
     array = np.asarray(values, dtype=np.float64) + 0.0
-    finite = np.isfinite(array)
-    return array.tolist() if finite.all() else np.where(finite, array.astype(object), None).tolist()
+    return np.ma.masked_invalid(array).tolist()

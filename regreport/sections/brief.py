@@ -1,7 +1,7 @@
 """The short summary that a terminal shows."""
 
 from regreport.document.blocks import Block, Document, Facts, Section
-from regreport.document.text import say
+from regreport.document.text import Textual, say
 from regreport.results.model import Model
 from regreport.sections import coefficients, collinearity, findings, summary
 from regreport.sections.phrases import statistic
@@ -18,7 +18,8 @@ def document(model: Model) -> Document:
             first=statistics.df_model or 0,
             second=statistics.df_residual or 0,
         )
-        tests = [("F", test), statistic(model, "f_p_value")] if statistics.f_statistic else []
+        tests: list[tuple[Textual, Textual]] = [("F", test), statistic(model, "f_p_value")]
+        tests = tests if statistics.f_statistic else []
         blocks.append(Facts([*tests, *(statistic(model, key) for key in ("aic", "loocv_mse"))]))
     else:
         blocks.append(collinearity.column_vifs(model))

@@ -33,7 +33,9 @@ def table(model: Model, brief: bool = False) -> Table:
         cells = _cells(coefficient, is_intercept)
         body.append([names.column(coefficient.term), *cells][: len(headers)])
     notes = [] if brief else _notes(model)
-    return Table("coefficients", "Estimated coefficients.", headers, body, notes)
+    return Table(
+        "coefficients", "Estimated coefficients.", headers, body, notes, linked=range(1, 5)
+    )
 
 
 def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:

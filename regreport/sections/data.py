@@ -104,9 +104,8 @@ def _factor_table(model: Model) -> Table:
         for index, level in enumerate(levels):
             counts = Number(level.count, "count"), Number(level.count / model.n_obs, "percent")
             mean = Number(level.response_mean, resolution=model.statistics.sigma)
-            body.append(
-                [factor.name if not index else "", level.level, *counts, mean][: len(headers)]
-            )
+            row: list[Textual] = [factor.name if not index else "", level.level, *counts, mean]
+            body.append(row[: len(headers)])
     if has_means and any(v.response_mean is None for f in model.data.factors for v in f.levels):
         notes.append(say("A mean of fewer than three rows is withheld."))
     return Table("levels", "Categorical variables in the rows used.", headers, body, notes)

@@ -23,7 +23,7 @@ def blocks(model: Model) -> Iterator[Block]:
         if (term.kind == "slope" or (term.kind == "factor" and term.references))
         and all(uses[name] == 1 for name in term.inputs)
     ]
-    closing = []
+    closing: list[Text] = []
     if simple:
         sentences, closing = _simple_effects(model, simple)
         if sentences and len(model.terms) > 1:
@@ -65,12 +65,18 @@ def _simple_effects(model: Model, terms: list[Term]) -> tuple[list[Text], list[T
     clear.sort(key=lambda c: -abs(c.statistic or c.per_sd or 0.0))
     sentences = [_effect(model, c, columns[c.term], term_of[c.term]) for c in clear[:_MOST_EFFECTS]]
 
+    def label(name: str) -> Text:
+        column = names.column(name)
+        for reference in term_of[name].references.values():
+            return say("{level} (against {reference})", level=column, reference=reference)
+        return (column,)
+
     rest = []
-    if more := [names.operand(c.term) for c in clear[_MOST_EFFECTS:]]:
-        rest.append(say("There is also a clear association with {names}.", names=listed(more)))
+    if more := [label(c.term) for c in clear[_MOST_EFFECTS:]]:
+        rest.append(say("There is also a clear association for {names}.", names=listed(more)))
     found = {c.term for c in clear}
-    if unclear := [names.operand(c.term) for c in candidates if c.term not in found]:
-        rest.append(say("The data show no clear association with {names}.", names=listed(unclear)))
+    if unclear := [label(c.term) for c in candidates if c.term not in found]:
+        rest.append(say("The data show no clear association for {names}.", names=listed(unclear)))
     return sentences, rest
 
 
@@ -80,16 +86,20 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
     step = 1.0 if part.level is not None else _round_step(model, column)
     sign = math.copysign(step, estimate)
     resolution = (coefficient.std_error or 0.0) * step
+    digits = 1 if resolution else 4
     interval: Text = ()
     if coefficient.conf_low is not None and coefficient.conf_high is not None:
         ends = sorted([coefficient.conf_low * sign, coefficient.conf_high * sign])
-        low, high = (Number(end, digits=3, resolution=resolution) for end in ends)
+        low, high = (Number(end, digits=digits, resolution=resolution) for end in ends)
         interval = say(
             " ({level} interval {low} to {high})", level=confidence(model), low=low, high=high
         )
     is_date = any(row.unit == "date" for row in model.data.numeric if row.name == part.text)
     if part.level is not None:
-        template = "Where {x} is {level} rather than {reference}, {y} averages {size} {direction}{interval}."
+        template = (
+            "Where {x} is {level} rather than {reference}, {y} averages {size} {direction}"
+            "{interval}."
+        )
     elif is_date:
         template = "Where {x} is {days} later, {y} averages {size} {direction}{interval}."
     else:
@@ -102,19 +112,21 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         reference=term.references.get(part.text, ""),
         step=Number(step, "plain"),
         days=say("1 day" if step == 1 else "{step} days", step=Number(step, "plain")),
-        size=Number(estimate * sign, digits=3, resolution=resolution),
+        size=Number(estimate * sign, digits=digits, resolution=resolution),
         direction="higher" if estimate > 0 else "lower",
         interval=interval,
     )
 
 
 def _round_step(model: Model, column: ModelColumn) -> float:
-    """One unit, unless the data spans less than one or very many: then a power of ten."""
+    """One unit, unless the data spans very few or very many of them: then a power of ten."""
     span = 4 * column.sd
     for row in model.data.numeric:
         if row.name == column.name and row.low is not None and row.high is not None:
-            span = row.high - row.low if row.high - row.low == 1 else span
-    return 1.0 if not span or 1 <= span < 200 else 10.0 ** math.floor(math.log10(span / 2))
+            span = row.high - row.low
+    return (
+        1.0 if span in (0, 1, 2, 3) or 4 <= span < 200 else 10.0 ** math.floor(math.log10(span / 4))
+    )
 
 
 def _curve(model: Model, curve: Curve) -> Text:

@@ -51,7 +51,7 @@ def _statistics(model: Model) -> Table:
         )
     if model.offset:
         notes.append("r, R² and the variances are those of the response less the offset.")
-    body = [[*statistic(model, key), GLOSSARY[key].definition] for key in keys]
+    body: list[list[Textual]] = [[*statistic(model, key), GLOSSARY[key].definition] for key in keys]
     headers = ["Statistic", "Value", "Meaning"]
     return Table("statistics", "Measures of fit.", headers, body, notes, mixed_units=True)
 

@@ -85,7 +85,7 @@ def _heat_map(model: Model, names: list[str]) -> Figure:
     labels = [f"{name} ({index})" for index, name in enumerate(names, 1)] if is_named else []
     heat = HeatMap(found.correlation or found.correlation_overview or [], len(names), labels)
     axis = Axis("Column, in the order of the formula")
-    caption = [
+    caption: list[Textual] = [
         say("Correlations of the {count} columns,", count=len(names)),
         "from dark orange at −1 through white at 0 to dark blue at 1.",
         "" if found.correlation else "Each cell shows the strongest correlation in its block.",

@@ -59,7 +59,7 @@ def linear_sum(
 ) -> list[Text]:
     """The terms of a + b x − c z, each with its sign, and numbers in the style of `like`."""
     addends = [("", constant), *weights] if constant or not weights else list(weights)
-    terms = []
+    terms: list[Text] = []
     for name, weight in addends[:_MOST_TERMS]:
         is_unit = name and like.style == "plain" and f"{abs(weight):.{like.digits}g}" == "1"
         size = join([() if is_unit else Number(abs(weight), like.style, like.digits), name])

@@ -12,7 +12,7 @@ _MOST_LISTED = 6
 _CAUSES: dict[Degeneracy, str] = {
     "exact_fit": "the fit is exact, so there is no error to estimate",
     "constant_response": "the response does not vary",
-    "no_residual_df": "there are as many coefficients as rows, so none is left to estimate the error",
+    "no_residual_df": "with as many coefficients as rows, none is left to estimate the error",
 }
 
 

@@ -6,7 +6,7 @@ import csv
 import hashlib
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,12 +17,11 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from regreport.errors import DataError
-from regreport.sources.chunk import DOUBLE, ColumnType, Labels, whole_number_type
+from regreport.sources.chunk import DOUBLE, PLAIN_NUMBER, ColumnType, Labels, whole_number_type
 from regreport.sources.source import Source, StoredColumn
 
 _SEPARATORS = "\t;|,"
 _MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", ".", "?"]
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
 class DelimitedFile(Source):
@@ -42,7 +41,7 @@ class DelimitedFile(Source):
         assert first_line is not None
         unquoted = re.sub(rb'"[^"]*"', b"", first_line[1])
         self._separator = next((s for s in _SEPARATORS if s.encode() in unquoted), ",")
-        self._header = next((fields for _, fields in self._records()), [])
+        self._header: list[str] = next((fields for _, fields in self._records()), [])
         if not self._header:
             raise DataError(f"{self.name} is empty. It needs a header line and rows of data.")
         super().__init__([name.strip() for name in self._header])
@@ -62,7 +61,7 @@ class DelimitedFile(Source):
             return self._bytes
         return self._bytes.decode(encoding, errors="replace").encode()
 
-    def _records(self) -> Any:
+    def _records(self) -> Iterator[tuple[int, list[str]]]:
         """Each non-empty record with the line that it starts on."""
         text = io.TextIOWrapper(io.BytesIO(self._text), "utf-8", errors="replace", newline="")
         reader = csv.reader(text, delimiter=self._separator)
@@ -113,22 +112,35 @@ class DelimitedFile(Source):
 def _store(column: Any) -> StoredColumn:
     kind = column.type
     if pa.types.is_date(kind) or pa.types.is_timestamp(kind):
-        seconds = column.cast(pa.timestamp("us"), safe=False).cast(pa.int64())
-        days = seconds.to_numpy(zero_copy_only=False) / 86_400e6
-        return StoredColumn(ColumnType("date", DOUBLE.rounding), days)
+        microseconds = column.cast(pa.timestamp("us"), safe=False).cast(pa.int64())
+        return StoredColumn(ColumnType("date", DOUBLE.rounding), _numbers(microseconds) / 86_400e6)
     if pa.types.is_floating(kind):
-        return StoredColumn(DOUBLE, column.to_numpy(zero_copy_only=False))
+        return StoredColumn(DOUBLE, _numbers(column))
     if pa.types.is_integer(kind):
-        values = column.to_numpy(zero_copy_only=False)
+        values = _numbers(column)
         return StoredColumn(whole_number_type(values), values)
     if pa.types.is_boolean(kind) or pa.types.is_null(kind):
-        values = column.cast(pa.float64()).to_numpy(zero_copy_only=False)
-        return StoredColumn(ColumnType("logical"), values)
+        return StoredColumn(ColumnType("logical"), _numbers(column.cast(pa.float64())))
 
-    coded = column.dictionary_encode()
-    texts = [str(value).strip() for value in coded.dictionary.to_pylist()]
-    codes = coded.indices.fill_null(-1).to_numpy()
-    labels = Labels.from_texts(codes, [None if text in _MISSING else text for text in texts])
-    if all(_NUMBER.fullmatch(level) for level in labels.levels):
+    coded = column.dictionary_encode(null_encoding="encode")
+    texts = [_stripped(value) for value in coded.dictionary.to_pylist()]
+    labels = Labels.from_texts(
+        _numbers(coded.indices), [None if t in _MISSING else t for t in texts]
+    )
+    if all(PLAIN_NUMBER.fullmatch(level) for level in labels.levels):
         return StoredColumn(DOUBLE, np.array([*map(float, labels.levels), np.nan])[labels.codes])
     return StoredColumn(ColumnType("text"), labels)
+
+
+def _stripped(value: object) -> str:
+    return "" if value is None else str(value).strip()
+
+
+def _numbers(column: Any) -> Any:
+    """With NaN for null. Arrow's own `to_numpy` would import pandas, a tenth of a short run."""
+    if not column.null_count:
+        return np.from_dlpack(column)
+    values = np.full(len(column), np.nan)
+    present = np.from_dlpack(column.is_valid().cast(pa.uint8())).view(bool)
+    values[present] = np.from_dlpack(column.drop_null())
+    return values

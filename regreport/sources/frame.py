@@ -70,7 +70,9 @@ def _store(name: str, column: pd.Series[Any]) -> StoredColumn:
         days = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")) / _DAY
         return StoredColumn(ColumnType("date", DOUBLE.rounding), days.to_numpy(np.float64))
     if dtype.kind == "m":
-        days = (column / _DAY).to_numpy(np.float64, na_value=np.nan)
+        days = (
+            column.dt.total_seconds().to_numpy(np.float64, na_value=np.nan) / _DAY.total_seconds()
+        )
         return StoredColumn(ColumnType("duration", DOUBLE.rounding), days)
     if inferred == "complex":
         raise DataError(f"Column {name!r} holds complex numbers. Use its real part or modulus.")

@@ -18,8 +18,8 @@ import xxhash
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from regreport.errors import DataChangedError, DataError, suggestion
 from regreport.arrays import Integers
+from regreport.errors import DataChangedError, DataError, suggestion
 from regreport.sources.chunk import Chunk, ColumnType, Labels, Values
 
 T = TypeVar("T")

@@ -1,7 +1,7 @@
 {# One macro for each kind of block. #}
 {% macro paragraph(block) %}
 {% if block.role == "note" %}
-#note({{ block.text | plain }})
+#block(note({{ block.text | plain }}))
 {% else %}
 #block(sticky: {{ block.role == "lead" }}, par({{ block.text | plain }}))
 {% endif %}
@@ -69,7 +69,7 @@ attach({{ maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %}t{% en
 
 {% macro cell(column, content) -%}
 {% if content.fill %}table.cell(fill: rgb({{ content.fill }}), {% endif %}
-{% if column.numeric and column.is_ragged -%}
+{% if content.is_number and column.is_ragged -%}
 decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
 {%- else -%}
 {{ content.head ~ content.tail }}
@@ -86,7 +86,7 @@ decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
   {% else %}
   block(sticky: true, below: 0.7em, caption({{ "Table %d, continued." % pages.numbers[block] }}, ""))
   {% endif %}
-  align(center, text(9pt, number-width: "tabular", table(
+  text(9pt, number-width: "tabular", table(
     columns: ({% for column in panel.columns %}{% if not panel.is_tight %}auto{% elif column.numeric %}{{ column.least_width + 2 * panel.padding }} * digit{% else %}{{ column.least_width }}fr{% endif %}, {% endfor %}),
     align: ({% for column in panel.columns %}{% if column.numeric %}right{% else %}left{% endif %}, {% endfor %}),
     stroke: none, inset: (x: {{ panel.padding }} * digit, y: 0.36em),
@@ -99,7 +99,7 @@ decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
     {% for column, content in row %}{{ cell(column, content) }}, {% endfor +%}
     {% endfor %}
     table.hline(stroke: 0.8pt + ink),
-  )))
+  ))
   {% if loop.last and block.notes %}
   note({{ block.notes | map("plain") | join(" ") }})
   {% endif %}

@@ -18,7 +18,7 @@
   margin: (x: 21mm, top: 20mm, bottom: 22mm),
   footer: context align(center, text(9pt, muted, counter(page).display("1 / 1", both: true))),
 )
-#set par(leading: 0.6em, spacing: 0.95em)
+#set par(leading: 0.6em, spacing: 1.1em)
 #set list(indent: 0.6em, spacing: 0.7em)
 #set heading(numbering: "1")
 #show heading: set text(13pt, accent)

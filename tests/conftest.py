@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import settings
+
+from regreport.models import solution
+from regreport.sources import source
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def chunk_rows(monkeypatch):
+    """Sets the chunk size."""
+    return lambda rows: monkeypatch.setattr(source, "CHUNK_ROWS", rows)
+
+
+@pytest.fixture(params=["as small", "as large"])
+def either_route(request, monkeypatch):
+    """Runs a test again with the quick route that large problems try first."""
+    if request.param == "as large":
+        monkeypatch.setattr(solution, "_SMALL_CELLS", 0)
