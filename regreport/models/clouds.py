@@ -35,7 +35,7 @@ def cloud(sketch: Sketch, binned: bool, labels: Mapping[int, str] | None = None)
     density = None
     if binned or not sketch.is_complete:
         grid = sketch.grid.coarsened(_coarse_cells(sketch))
-        (x, y), counts = grid.occupied()
+        (x, y), counts = (grid if binned else grid.without(*sketch.points)).occupied()
         sizes = (axis.width for axis in grid.axes)
         density = Density(x.tolist(), y.tolist(), counts.astype(int).tolist(), *sizes)
     if binned:

@@ -66,6 +66,10 @@ class Grid:
         axes = tuple(Axis(a.low, a.high, min(most_cells, a.most_cells)) for a in self.axes)
         return Grid(axes, self._recount(axes))
 
+    def without(self, *coordinates: Floats) -> Grid:
+        """Less some of the points that were counted."""
+        return Grid(self.axes, self.counts - _count(self.axes, coordinates))
+
     def occupied(self) -> tuple[list[Floats], Floats]:
         """The centres of the cells that hold points, by axis, and their counts."""
         cells = np.nonzero(self.counts)

@@ -25,16 +25,19 @@ from regreport.render.text import plain, printed_width
 
 # Sizes are in inches. Margins are worked out from the labels: a layout engine doubles the time.
 WIDE, HALF = 5.6, 3.15
-_FONT_SIZE = 7.5
-_DIGIT = 0.636 * _FONT_SIZE / 72
+_FONT_SIZE = 8.0
+_DIGIT = 0.62 * _FONT_SIZE / 72
 _LINE = 1.25 * _FONT_SIZE / 72
 _PAD = 0.1
+_HEAT_HEIGHT = 4.2
+_MOST_HEIGHT = 6.0
 _MOST_LABEL_LINES = 3
 
 _STYLE: Any = {
     "font.size": _FONT_SIZE,
     "font.family": ["sans-serif"],
-    "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
+    # The PDF has the first, and a browser one of the others. Margins allow for the widest.
+    "font.sans-serif": ["Libertinus Serif", "Helvetica", "Arial", "DejaVu Sans"],
     "text.parse_math": False,
     "text.color": palette.INK,
     "svg.fonttype": "none",
@@ -82,12 +85,14 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
     named = next((layer for layer in plot.layers if isinstance(layer, Intervals | HeatMap)), None)
     inner_height = 1.85 if width < WIDE else 2.4
     if named is not None and named.names:
-        lines = 1 if isinstance(named, HeatMap) else _MOST_LABEL_LINES
+        count = len(named.names)
+        pitch = (_HEAT_HEIGHT if isinstance(named, HeatMap) else _MOST_HEIGHT) / count
+        lines = min(max(int(pitch / _LINE - 0.4), 1), _MOST_LABEL_LINES)
         names = [_wrap(plain(name), 0.36 * width, lines) for name in named.names]
-        axes.set_yticks(range(1, len(names) + 1), names)
-        axes.tick_params("y", length=0)
+        axes.set_yticks(range(1, count + 1), names)
+        axes.tick_params("y", length=0, labelsize=min(_FONT_SIZE, 68 * pitch))
         tallest = max(name.count("\n") + 1 for name in names)
-        inner_height = max(0.75, len(names) * (tallest * _LINE + 0.055))
+        inner_height = max(0.75, count * min(pitch, (tallest + 0.4) * _LINE))
         y_ticks = [line for name in names for line in name.split("\n")]
     else:
         y_ticks = _set_ticks(axes, "y", plot.y, inner_height)
@@ -97,7 +102,7 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
     left = tick_room + _height(y_label) + _PAD
     inner_width = width - left - 2 * _PAD
     if isinstance(named, HeatMap):
-        inner_height = max(inner_width, inner_height if named.names else 0)
+        inner_height = _HEAT_HEIGHT if named.names else inner_width
     x_ticks = _set_ticks(axes, "x", plot.x, inner_width)
     inner_width -= max(0.0, _DIGIT * max(map(printed_width, x_ticks), default=0) / 2 - 2 * _PAD)
     x_label = _wrap(plain(plot.x.label), inner_width, _MOST_LABEL_LINES)

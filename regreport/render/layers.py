@@ -79,7 +79,7 @@ def _draw_label(label: plots.Label, axes: Axes) -> None:
     if len(written) > _MOST_LABEL_CHARACTERS:
         written = written[: _MOST_LABEL_CHARACTERS - 1] + "…"
     alignment = "left" if side > 0 else "right"
-    axes.text(x, y, written, ha=alignment, va="center", size=6.5, color=palette.MUTED, zorder=5)
+    axes.text(x, y, written, ha=alignment, va="center", size=7, color=palette.MUTED, zorder=5)
 
 
 def _draw_cells(cells: plots.Cells, axes: Axes) -> None:

@@ -52,17 +52,25 @@ def write(number: Number, fixed: range = _FIXED_EXPONENTS) -> str:
 def write_column(numbers: Sequence[Number]) -> list[str]:
     """With the same decimals throughout, unless that would bury a value or pad one absurdly."""
     general = [n for n in numbers if n.style == "general" and n.value]
-    exponents = [_exponent(n.value or 0.0, _digits(n)) for n in general]
-    if not general or any(exponent not in _FIXED_EXPONENTS for exponent in exponents):
+    leading = [n for n in general if not _is_slight(n)] or general
+    exponents = [_exponent(n.value or 0.0, _digits(n)) for n in leading]
+    if not leading or any(exponent not in _FIXED_EXPONENTS for exponent in exponents):
         return [write(number, _FIXED_BESIDE_POWERS) for number in numbers]
-    wanted = [max(0, _digits(n) - 1 - e) for n, e in zip(general, exponents, strict=True)]
+    wanted = [max(0, _digits(n) - 1 - e) for n, e in zip(leading, exponents, strict=True)]
     if max(wanted) - min(wanted) > _SHARED_RANGE:
         return [write(number) for number in numbers]
     needed = (1 - _exponent(n.resolution, 2) for n in general if n.resolution)
     decimals = max(max(wanted) - 1, min(wanted), *needed)
-    return [
-        _fixed(n.value, decimals) if n.style == "general" and n.value else write(n) for n in numbers
-    ]
+
+    def in_column(number: Number) -> str:
+        if number.style != "general" or not number.value:
+            return write(number)
+        first_digit = -_exponent(number.value, 1)
+        if first_digit > decimals + _SHARED_RANGE:
+            return _significant(number.value, 2)
+        return _fixed(number.value, max(decimals, first_digit))
+
+    return [in_column(number) for number in numbers]
 
 
 def split_at_point(written: str) -> tuple[str, str]:
@@ -70,6 +78,11 @@ def split_at_point(written: str) -> tuple[str, str]:
     cuts = [written.find(mark) for mark in ".\xa0%" if mark in written]
     cut = min(cuts, default=len(written))
     return written[:cut], written[cut:]
+
+
+def _is_slight(number: Number) -> bool:
+    """So far below its resolution that one digit of it is enough."""
+    return abs(number.value or 0.0) < 0.1 * (number.resolution or 0.0)
 
 
 def _digits(number: Number) -> int:

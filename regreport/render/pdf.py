@@ -2,10 +2,8 @@
 
 import datetime
 import functools
-import importlib.util
 import re
 import unicodedata
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -55,10 +53,8 @@ def _explain(message: str) -> OutputError:
 
 @functools.cache
 def _fonts() -> typst.Fonts:
-    """Typst's own, the system's, and the DejaVu Sans that figures were laid out with."""
-    spec = importlib.util.find_spec("matplotlib")
-    assert spec is not None and spec.origin is not None
-    return typst.Fonts(font_paths=[Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"])
+    """Typst's own, which set the report, and the system's, for scripts that those lack."""
+    return typst.Fonts()
 
 
 def _as_typst(value: object) -> Markup:

@@ -31,7 +31,7 @@ class Band(Record, frozen=True):
 
 
 class Cloud(Record, frozen=True):
-    """Every point, or a density with its outermost points."""
+    """Every point, or the outermost points and a density of the rest."""
 
     points: Curve
     density: Density | None

@@ -41,7 +41,10 @@ def table(model: Model, brief: bool = False) -> Table:
 def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
     error = coefficient.std_error
     t = coefficient.statistic
-    standardised = [Number(coefficient.per_sd), Number(coefficient.beta, digits=3)]
+    standardised = [
+        Number(value, digits=digits, resolution=abs(value / t) if value and t else None)
+        for value, digits in ((coefficient.per_sd, 4), (coefficient.beta, 3))
+    ]
     return [
         Number(coefficient.estimate, resolution=error),
         Number(error),

@@ -59,23 +59,23 @@ def _statistics(model: Model) -> Table:
 def _anova(model: Model) -> Table:
     names, statistics = Names(model), model.statistics
     total = statistics.null_deviance
+    variance = None if statistics.sigma is None else statistics.sigma**2
 
     def row(name: str, df: int | None, squares: float | None, *rest: Textual) -> list[Textual]:
         share = Number(squares / total if total and squares is not None else None, "percent")
-        return [name, Number(df, "count"), Number(squares), share, *rest]
+        return [name, Number(df, "count"), Number(squares, resolution=variance), share, *rest]
 
     body = [
         row(
             names.term(r.term),
             r.df,
             r.sum_sq,
-            Number(r.mean_sq),
+            Number(r.mean_sq, resolution=variance),
             _f(r.statistic),
             Number(r.p_value, "p"),
         )
         for r in model.anova
     ]
-    variance = None if statistics.sigma is None else statistics.sigma**2
     body.append(
         row("Residual", statistics.df_residual, statistics.deviance, Number(variance), "", "")
     )

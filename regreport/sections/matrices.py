@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterator
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, HeatMap, Plot
 from regreport.document.text import Number, Text, Textual, join, say
-from regreport.results.collinearity import Matrix
 from regreport.results.model import Model
-from regreport.results.record import Value
 from regreport.sections.names import Names
 
 _MOST_TABLED_COLUMNS = 12
-_MOST_NAMED_COLUMNS = 45
+_MOST_NAMED_COLUMNS = 50
 _MOST_HEADER_CHARACTERS = 8
 _CONSTANT_NOTE = "A dash is undefined: the column does not vary."
 
@@ -39,12 +37,18 @@ def blocks(model: Model) -> Iterator[Block]:
         "correlation",
         say("Correlations of {what}.", what=what),
         names,
-        correlation,
-        lambda value: Number(value, "correlation", shade=value),
+        lambda i, j: Number(correlation[i][j], "correlation", shade=correlation[i][j]),
         notes,
     )
     caption = say("Covariances of {what}, with variances on the diagonal.", what=what)
-    yield _triangle("covariance", caption, names, covariance, Number, ["The divisor is n − 1."])
+    sds = [(row[index] or 0.0) ** 0.5 for index, row in enumerate(covariance)]
+    yield _triangle(
+        "covariance",
+        caption,
+        names,
+        lambda i, j: Number(covariance[i][j], resolution=sds[i] * sds[j]),
+        ["The divisor is n − 1."],
+    )
 
 
 def is_tabled(model: Model) -> bool:
@@ -67,14 +71,13 @@ def _triangle(
     name: str,
     caption: Text,
     names: list[str],
-    matrix: Matrix,
-    cell: Callable[[Value], Number],
+    cell: Callable[[int, int], Number],
     notes: list[str],
 ) -> Table:
     stubs, headers = numbered(names)
     body: list[list[Textual]] = [
-        [stub, *map(cell, row[: index + 1]), *[""] * (len(names) - index - 1)]
-        for index, (stub, row) in enumerate(zip(stubs, matrix, strict=True))
+        [stub, *(cell(i, j) if j <= i else "" for j in range(len(names)))]
+        for i, stub in enumerate(stubs)
     ]
     return Table(name, caption, ["Column", *headers], body, notes)
 

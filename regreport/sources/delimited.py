@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import hashlib
 import io
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -20,7 +21,22 @@ from regreport.errors import DataError
 from regreport.sources.chunk import DOUBLE, PLAIN_NUMBER, ColumnType, Labels, whole_number_type
 from regreport.sources.source import Source, StoredColumn
 
+# One for each script: a table has too few letters to tell the many Latin code pages apart.
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "cp1252",
+    "cp1251",
+    "gb18030",
+    "cp932",
+    "cp949",
+]
 _SEPARATORS = "\t;|,"
+_TOTAL = re.compile(
+    r"\W*(grand |sub)?(totale?s?|sum|suma|summe|gesamt|合计|总计)\W*", re.IGNORECASE
+)
 _MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", ".", "?"]
 
 
@@ -46,6 +62,15 @@ class DelimitedFile(Source):
             raise DataError(f"{self.name} is empty. It needs a header line and rows of data.")
         super().__init__([name.strip() for name in self._header])
 
+    def require(self, name: str) -> None:
+        for line, fields in () if name in self else itertools.islice(self._records(), 1, 30):
+            if name in re.split(f"[{_SEPARATORS}]", ",".join(fields)):
+                raise DataError(
+                    f"The header of {self.name} seems to be on line {line}, since {name!r} is "
+                    "there. Remove the lines above it."
+                )
+        super().require(name)
+
     def row_numbers(self, positions: Sequence[int]) -> list[int]:
         lines = self._uneven_lines
         return [lines[position] if lines else position + 2 for position in positions]
@@ -54,10 +79,10 @@ class DelimitedFile(Source):
         return "SHA-256", hashlib.sha256(self._bytes).hexdigest()
 
     def _as_utf8(self) -> bytes:
-        encoding = chardet.detect(self._bytes)["encoding"]
+        encoding = chardet.detect(self._bytes, include_encodings=_ENCODINGS)["encoding"]
         if encoding is None:
             raise DataError(f"{self.name} is not a text file. Save it as CSV.")
-        if encoding in ("ascii", "utf-8"):
+        if encoding == "utf-8":
             return self._bytes
         return self._bytes.decode(encoding, errors="replace").encode()
 
@@ -68,7 +93,7 @@ class DelimitedFile(Source):
         line = 1
         try:
             for fields in reader:
-                if fields:
+                if len(fields) > 1 or "".join(fields).strip():
                     yield line, fields
                 line = reader.line_num + 1
         except csv.Error as error:
@@ -88,7 +113,9 @@ class DelimitedFile(Source):
             table = arrow_csv.read_csv(
                 pa.BufferReader(self._text),
                 parse_options=arrow_csv.ParseOptions(
-                    delimiter=self._separator, newlines_in_values=b'"' in self._text
+                    delimiter=self._separator,
+                    newlines_in_values=b'"' in self._text,
+                    invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
                 ),
                 convert_options=arrow_csv.ConvertOptions(
                     include_columns=[as_written[name] for name in names], null_values=_MISSING
@@ -96,7 +123,21 @@ class DelimitedFile(Source):
             )
         except pa.ArrowException as error:
             raise self._explain(error) from None
-        return [_store(column.combine_chunks()) for column in table.columns]
+        columns = [_store(column.combine_chunks()) for column in table.columns]
+        self._refuse_total(columns)
+        return columns
+
+    def _refuse_total(self, columns: list[StoredColumn]) -> None:
+        numbers = [c.values for c in columns if c.type.kind == "number"]
+        sums = [_ends_in_sum(values) for values in numbers if isinstance(values, np.ndarray)]
+        last_line = self._text[-4096:].rstrip().splitlines()[-1].decode(errors="replace")
+        is_labelled = any(_TOTAL.fullmatch(field) for field in last_line.split(self._separator))
+        # A few short columns can end in their sum by chance, as 1, 2, 3 does.
+        if (is_labelled and any(sums)) or (len(sums) > 1 and all(sums) and len(numbers[0]) > 5):
+            raise DataError(
+                f"The last line of {self.name} is the total of the others, not a row of data. "
+                "Remove it."
+            )
 
     def _explain(self, error: Exception) -> DataError:
         for line, fields in self._records():
@@ -130,6 +171,13 @@ def _store(column: Any) -> StoredColumn:
     if all(PLAIN_NUMBER.fullmatch(level) for level in labels.levels):
         return StoredColumn(DOUBLE, np.array([*map(float, labels.levels), np.nan])[labels.codes])
     return StoredColumn(ColumnType("text"), labels)
+
+
+def _ends_in_sum(values: Any) -> bool:
+    if len(values) < 3 or not 0 < abs(values[-1]) < np.inf:
+        return False
+    with np.errstate(all="ignore"):
+        return bool(abs(np.nansum(values[:-1], dtype=float) / values[-1] - 1) < 1e-3)
 
 
 def _stripped(value: object) -> str:

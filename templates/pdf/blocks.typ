@@ -107,14 +107,17 @@ decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
 {% endfor %}
 {% endmacro %}
 
+{# Rows of plots may go on different pages, but the last stays with the caption. #}
 {% macro figure(block) %}
-#block(width: 100%, above: 1.5em, below: 1.5em, breakable: false, {
-  align(center, grid(
-    columns: {{ [block.plots | length, 2] | min }}, gutter: 0.8em,
-    {% for plot in block.plots %}
+#block(width: 100%, above: 1.5em, below: 1.5em, {
+  {% for row in block.plots | batch(2) %}
+  block(width: 100%, sticky: {{ loop.last }}, breakable: false, spacing: 0.7em, align(center, grid(
+    columns: {{ row | length }}, gutter: 0.8em,
+    {% for plot in row %}
     image({{ files[plot] }}, width: {{ pages.drawings[plot].width }}in, alt: {{ plot.alt | plain }}),
     {% endfor %}
-  ))
-  block(above: 0.7em, caption({{ "Figure %d." % pages.numbers[block] }}, {{ block.caption | plain }}))
+  )))
+  {% endfor %}
+  block(above: 0.7em, breakable: false, caption({{ "Figure %d." % pages.numbers[block] }}, {{ block.caption | plain }}))
 })
 {% endmacro %}

@@ -10,7 +10,7 @@
 
 #set document(title: {{ document.title | plain }})
 #set text(
-  font: ("Libertinus Serif", "DejaVu Serif", "DejaVu Sans"),
+  font: "Libertinus Serif",
   size: 10.5pt, fill: ink, lang: "en", ligatures: false, number-type: "lining",
 )
 #set page(

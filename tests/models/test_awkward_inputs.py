@@ -51,7 +51,7 @@ def test_a_redundant_dummy_is_undefined_and_explained():
     [
         lambda frame: frame,
         lambda frame: frame.astype(np.float32),
-        lambda frame: frame + [1e9, 1e9, 0, 0, 2e9],
+        lambda frame: frame.add([1e9, 1e9, 0, 0, 2e9]),
         lambda frame: frame.map(lambda value: float(f"{value:.15g}")),
     ],
     ids=["double", "single", "far origin", "15 digits"],

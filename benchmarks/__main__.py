@@ -1,0 +1,45 @@
+"""Time each case beside its peer, after checking that they agree. Name cases to run only those."""
+
+import contextlib
+import sys
+import tempfile
+import time
+
+import numpy as np
+
+from benchmarks import least_squares, whole_process
+from benchmarks.case import PeerMissingError
+
+CASES = [*least_squares.CASES, *whole_process.CASES]
+SECONDS_EACH = 5.0
+
+
+def measure(function):
+    """The result and the median time. The first run only warms up, unless it uses up the time."""
+    times = []
+    while sum(times) < SECONDS_EACH and len(times) < 200:
+        start = time.perf_counter()
+        result = function()
+        times.append(time.perf_counter() - start)
+    return result, np.median(times[1:] or times)
+
+
+def run(case):
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        try:
+            functions = case.prepare()
+        except PeerMissingError as missing:
+            return f"needs {missing} | | |"
+        (ours, our_time), (theirs, peer_time) = map(measure, functions)
+    np.testing.assert_allclose(ours, theirs, case.tolerance, case.tolerance)
+    ratio = peer_time / our_time
+    verdict = "" if ratio >= case.target else ", missed"
+    return (
+        f"{our_time:.3g} s | {case.peer} {peer_time:.3g} s | {ratio:.1f}× | {case.target}×{verdict}"
+    )
+
+
+print("| Case | Work | regreport | Peer | Ratio | Target |\n|---|---|---|---|---|---|")
+for case in CASES:
+    if case.name in sys.argv[1:] or not sys.argv[1:]:
+        print(f"| {case.name} | {case.work} | {run(case)} |", flush=True)

@@ -1,0 +1,47 @@
+"""From a CSV file to an HTML report, each in a new process."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import data
+from benchmarks.case import Case, PeerMissingError
+
+
+def _against_r_markdown(rows, predictors):
+    if not shutil.which("Rscript"):
+        raise PeerMissingError("R with rmarkdown and data.table")
+    data.regression(rows, predictors).to_csv("data.csv", index=False)
+    shutil.copy(Path(__file__).with_name("report.Rmd"), ".")
+
+    def ours():
+        outputs = ["-o", "ours.html", "-o", "ours.json"]
+        command = [sys.executable, "-m", "regreport", "ols", "y ~ .", "data.csv", *outputs]
+        subprocess.run(command, check=True, capture_output=True)
+        [model] = json.loads(Path("ours.json").read_bytes())["models"]
+        return [row["estimate"] for row in model["coefficients"]]
+
+    def peer():
+        command = ["Rscript", "-e", "rmarkdown::render('report.Rmd')"]
+        subprocess.run(command, check=True, capture_output=True)
+        return np.loadtxt("estimates.txt")
+
+    return ours, peer
+
+
+CASES = [
+    Case(
+        "S8",
+        "Whole process, CSV to HTML; 200 × 10",
+        "R Markdown",
+        1,
+        lambda: _against_r_markdown(200, 10),
+    ),
+    Case(
+        "S9", "The same; 1,000,000 × 20", "R Markdown", 40, lambda: _against_r_markdown(10**6, 20)
+    ),
+]
