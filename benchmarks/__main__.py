@@ -11,13 +11,14 @@ from benchmarks import least_squares, whole_process
 from benchmarks.case import PeerMissingError
 
 CASES = [*least_squares.CASES, *whole_process.CASES]
-SECONDS_EACH = 5.0
+SECONDS_EACH = 3.0
+LONG_SECONDS = 45.0
 
 
 def measure(function):
-    """The result and the median time. The first run only warms up, unless it uses up the time."""
+    """The result and the median time. The first run only warms up, unless it is very long."""
     times = []
-    while sum(times) < SECONDS_EACH and len(times) < 200:
+    while sum(times) < (SECONDS_EACH if len(times) > 3 else LONG_SECONDS) and len(times) < 200:
         start = time.perf_counter()
         result = function()
         times.append(time.perf_counter() - start)

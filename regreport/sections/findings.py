@@ -161,6 +161,6 @@ _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
 _PASSED = {
     "dropped_rows": "Every row was complete and was used.",
     "aliased": "No column is an exact combination of others.",
-    "collinearity": "The predictors are distinct enough for their effects to be told apart.",
+    "collinearity": "The estimated columns are distinct enough for their effects to be told apart.",
     "overfit": "Rows left out in turn are not predicted far worse than the rows fitted.",
 }
