@@ -23,7 +23,7 @@ _FAILING = {"problem": ("problem",), "warning": ("warning", "problem"), "never":
 def main() -> None:
     """Turn a data file and a formula into a regression report."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A scheduler's pipe may not take "²" or "−".
+        sys.stdout.reconfigure(encoding="utf-8")  # A pipe's default may have no minus sign.
 
 
 def _run(

@@ -121,10 +121,16 @@ class Spline(Basis):
             shares = np.linspace(0, 1, self._inner + 2)[1:-1]
             inner = np.quantile(inside if len(inside) else x, shares)
         self.knots = np.array([low, *inner, high])
-        if (np.diff(self.knots) <= 0).any():
+        repeats = np.unique(inner, return_counts=True)[1].max(initial=0)
+        if (
+            not low < high
+            or ((inner <= low) | (inner >= high)).any()
+            or repeats > (self._degree or 3)
+        ):
             raise DataError(
-                f"The knots of {self.label} ({', '.join(f'{k:g}' for k in inner)}) must differ and "
-                f"lie strictly between {low:g} and {high:g}. Lower df, or give knots=c(...)."
+                f"The knots of {self.label} ({', '.join(f'{k:g}' for k in inner)}) must lie "
+                f"strictly between {low:g} and {high:g}, and not pile up. Lower df, or give "
+                "knots=c(...)."
             )
 
     def names(self) -> list[str]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -18,6 +20,7 @@ from regreport.sources.chunk import Chunk, ColumnType, Labels, level_text
 from regreport.sources.source import Source
 
 UserFunctions = Mapping[str, Callable[..., Any]]
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NO_ROWS = Chunk({}, np.arange(0))
 
 
@@ -55,6 +58,10 @@ class ExpressionCompiler:
         if expression.kind != "text":
             return expression
         if isinstance(expression, Constant):
+            if _ISO_DATE.fullmatch(str(expression.value)):
+                with contextlib.suppress(ValueError):
+                    days = np.datetime64(str(expression.value), "D").astype(int)
+                    return Constant(expression.label, float(days))
             raise self.formula.error(
                 f"{node} is text, where a number is needed. A column's name goes in backticks, "
                 "not in quotes.",

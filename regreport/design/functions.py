@@ -14,7 +14,8 @@ def _log(x: Floats, base: float | None = None) -> Any:
 
 
 def _round(x: Floats, digits: float = 0) -> Any:
-    return np.round(x * 10.0**digits) / 10.0**digits
+    """Python's rounding, which like R's, and unlike NumPy's, sees that 3.15 is stored as less."""
+    return np.frompyfunc(lambda value, places: round(value, int(places)), 2, 1)(x, digits)
 
 
 def _ifelse(test: Floats, yes: Floats, no: Floats) -> Any:

@@ -66,7 +66,8 @@ class Table:
     """The first column names the rows, and is repeated in each panel of a wide table.
 
     A column of Numbers is aligned on the decimal point. With `mixed_units`, each of its cells
-    chooses its own decimals. The `linked` columns, given by place, choose theirs together.
+    chooses its own decimals. The `linked` columns, given by place, choose theirs together. If
+    the table must be split, a second panel should start at the column `best_break`.
     """
 
     name: str
@@ -76,6 +77,7 @@ class Table:
     notes: Sequence[Textual] = ()
     mixed_units: bool = False
     linked: Sequence[int] = ()
+    best_break: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

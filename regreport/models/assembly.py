@@ -13,6 +13,7 @@ from regreport.models.least_squares import LeastSquares
 from regreport.models.row_pass import RowPass
 from regreport.models.scan import Totals, scan
 from regreport.models.solution import Solution
+from regreport.models.term_tests import type_two
 from regreport.results.description import RowDetail
 from regreport.results.estimates import Statistics
 from regreport.results.model import Model
@@ -79,6 +80,7 @@ class LeastSquaresModel(CollinearityModel):
             coefficients=self.fit.coefficients(),
             statistics=self.statistics,
             anova=self.fit.anova(),
+            term_tests=type_two(self.fit),
             leverage_one=self._row_pass.leverage_one(named=detail != "none"),
             plots=self._row_pass.plots(binned=detail == "none"),
         )

@@ -35,9 +35,12 @@ def fitted_curve(fit: LeastSquares, column: str, extent: Moments) -> FittedCurve
 
 
 def loss_contours(fit: LeastSquares, pairs: list[Pair]) -> Contours | None:
-    """Over the weights of the most correlated pair of columns that both have one."""
+    """Over the weights of the most correlated pair of columns that both have one.
+
+    Without an intercept their shape would not reflect the correlation, so there are none.
+    """
     solution, place = fit.solution, {name: k for k, name in enumerate(fit.design.names)}
-    for pair in [] if fit.degeneracy else pairs:
+    for pair in [] if fit.degeneracy or not fit.design.intercept else pairs:
         columns = [place[pair.first], place[pair.second]]
         if fit.factor.kept[columns].all():
             break

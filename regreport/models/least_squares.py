@@ -15,6 +15,8 @@ from regreport.results.record import defined, defined_list
 
 # However coarse the inputs' rounding may be, a fit that leaves more of y's spread is not exact.
 _MOST_EXACT_RESIDUAL = 1e-4
+# An estimate this many standard errors from zero is the rounding error of a true zero.
+_NEGLIGIBLE_T = 1e-14
 
 
 class LeastSquares:
@@ -42,7 +44,12 @@ class LeastSquares:
     def estimates(self) -> Floats:
         own = self.solution.own
         weights = own.regression(len(self.design.names), exact=self.degeneracy is not None)
+        weights[np.abs(weights) < _NEGLIGIBLE_T * self.sigma * self._unit_errors] = 0.0
         return np.where(self.factor.kept[:-1], weights, nan)
+
+    @cached_property
+    def _unit_errors(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.solution.own.inverse, axis=1))
 
     @cached_property
     def critical_t(self) -> float:
@@ -52,7 +59,7 @@ class LeastSquares:
     def coefficient_table(self) -> Floats:
         """One row for each model column, with the fields of a Coefficient after `term`."""
         estimates, sds = self.estimates, self.solution.sds
-        errors = self.sigma * np.linalg.norm(self.solution.own.inverse, axis=1)
+        errors = self.sigma * self._unit_errors
         errors[np.isnan(estimates)] = nan
         t = np.full(len(errors), nan) if self.degeneracy else estimates / errors
         margins = self.critical_t * errors
@@ -85,7 +92,7 @@ class LeastSquares:
         total = explained + self.rss
         r_squared = explained / total if total else nan
         shrinkage = (self.n - self.design.intercept) / (self.df_residual or nan)
-        overall = self._test("", explained, self.df_model)
+        overall = self.test("", explained, self.df_model)
         log_likelihood = nan
         if self.rss:
             log_likelihood = -self.n / 2 * (log(2 * pi * self.rss / self.n) + 1)
@@ -119,11 +126,18 @@ class LeastSquares:
             squares = np.where(squares > self.factor.noise[-1] ** 2, squares, 0.0)
         spans = ((t.name, slice(t.columns.start, t.columns.stop)) for t in self.design.terms)
         return [
-            self._test(name, float(squares[span].sum()), int(self.factor.kept[span].sum()))
+            self.test(name, float(squares[span].sum()), int(self.factor.kept[span].sum()))
             for name, span in spans
         ]
 
-    def _test(self, name: str, squares: float, df: int) -> AnovaRow:
+    def hypothesis_squares(self, rows: Floats) -> float:
+        """The sum of squares for the hypothesis that rows of R⁻¹ give zero weights."""
+        effects = self.factor.r[:-1, -1]
+        if len(rows) < 2:
+            return float(np.square(rows @ effects / np.linalg.norm(rows, axis=1)).sum())
+        return float(np.square(effects @ np.linalg.qr(rows.T)[0]).sum())
+
+    def test(self, name: str, squares: float, df: int) -> AnovaRow:
         if not df:
             return AnovaRow(name, 0, None, None, None, None)
         f = nan if self.degeneracy else squares / df / self.sigma**2

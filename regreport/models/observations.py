@@ -18,8 +18,8 @@ from regreport.sources.source import Source
 
 Table = dict[str, Floats]
 
-# Leverage is computed to about 1e-12, so anything this close to 1 is 1.
-_LEVERAGE_GAP = 1e-10
+# Leverage within this many times its own rounding error of 1 is 1.
+_LEVERAGE_GAP = 50 * np.finfo(float).eps
 # A new row may break an exact dependency by this share of the columns' size.
 _ESTIMABLE_GAP = 1e-7
 
@@ -31,7 +31,9 @@ def observe(fit: LeastSquares, rows: Chunk) -> Table:
     parts = _orthogonal_parts(fit, rows, new=False)
     residual = np.zeros(len(rows)) if fit.degeneracy else parts[-1].copy()
     leverage = _leverage(fit, parts)
-    is_one = leverage > 1 - _LEVERAGE_GAP
+    growth = 1.0 if fit.factor.needs_exact_rows else fit.factor.amplification
+    error = max(growth, fit.rank) if fit.solution.summary.exact else growth**2
+    is_one = leverage > 1 - _LEVERAGE_GAP * error
     leverage[is_one], residual[is_one] = 1.0, 0.0
     gap = np.where(is_one, nan, 1 - leverage)
     return {
@@ -71,11 +73,8 @@ def all_predictions(fit: LeastSquares, source: Source, interval: str | None) -> 
     names = fit.design.predictor_columns
     rows = UsedRows(source, names, [] if names else source.column_names[:1])
     for name, found in source.types(names).items():
-        if (
-            found.is_text != fit.design.types[name].is_text
-            and name not in fit.design.factor_columns
-        ):
-            had, has = ("numbers", "text") if found.is_text else ("text", "numbers")
+        had, has = fit.design.types[name].contents, found.contents
+        if had != has and name not in fit.design.factor_columns:
             raise DataError(
                 f"Column {name!r} held {had} when the model was fitted, but holds {has} in "
                 f"{source.name}. Convert it."

@@ -92,7 +92,8 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
         axes.set_yticks(range(1, count + 1), names)
         axes.tick_params("y", length=0, labelsize=min(_FONT_SIZE, 68 * pitch))
         tallest = max(name.count("\n") + 1 for name in names)
-        inner_height = max(0.75, count * min(pitch, (tallest + 0.4) * _LINE))
+        least = 0.75 if width == WIDE else inner_height
+        inner_height = max(least, count * min(pitch, (tallest + 0.4) * _LINE))
         y_ticks = [line for name in names for line in name.split("\n")]
     else:
         y_ticks = _set_ticks(axes, "y", plot.y, inner_height)

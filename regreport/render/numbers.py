@@ -11,7 +11,7 @@ from regreport.document.text import Number
 DASH = "—"
 _MINUS = "−"
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_FIXED_EXPONENTS = range(-4, 7)
+_FIXED_EXPONENTS = range(-4, 9)
 _FIXED_BESIDE_POWERS = range(-2, 4)
 _MOST_DIGITS = 16
 # A column shares its decimals while its values' sizes differ by no more than this many digits.
@@ -88,7 +88,8 @@ def _is_slight(number: Number) -> bool:
 def _digits(number: Number) -> int:
     if not number.value or not number.resolution:
         return number.digits
-    needed = _exponent(number.value, 17) - _exponent(number.resolution, 2) + 2
+    decimals = 1 - _exponent(number.resolution, 2)
+    needed = _exponent(round(number.value, decimals) or number.value, 15) + decimals + 1
     return min(max(number.digits, needed), _MOST_DIGITS)
 
 
@@ -112,7 +113,7 @@ def _significant(
     if exponent in fixed or 0 < exponent < min(digits, 15):
         written = _fixed(value, max(0, digits - 1 - exponent))
         written = _trim(written) if trimmed else written
-        return written.replace(",", "") if trimmed and exponent == 3 else written  # Years.
+        return written.replace(",", "") if trimmed and 1800 <= value <= 2100 else written  # Years.
     return _scientific(_trim(mantissa) if trimmed else mantissa, exponent)
 
 

@@ -14,7 +14,7 @@ from regreport.render.text import plain
 _GAP = 2.4
 _WIDEST_GAP = 5.0
 # Longer text wraps, so it claims no more room than this.
-_MOST_TEXT_WIDTH = 32
+_MOST_TEXT_WIDTH = 26
 _MOST_HEADER_WIDTH = 12
 
 
@@ -85,9 +85,10 @@ def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[P
         _column(header, [row[index] for row in table.rows], written[index], measure)
         for index, header in enumerate(table.headers)
     )
-    groups = [others]
-    for count in range(1, len(others) + 1):
-        size = -(-len(others) // count)
+    sizes = [-(-len(others) // count) for count in range(1, len(others) + 1)]
+    if table.best_break:
+        sizes.insert(1, table.best_break - 1)
+    for size in sizes:
         groups = [others[start : start + size] for start in range(0, len(others), size)]
         if all(sum(c.least_width + _GAP for c in [stub, *group]) <= room for group in groups):
             break

@@ -7,22 +7,36 @@ class Entry(NamedTuple):
     label: str
     style: Literal["general", "share", "count", "p", "criterion"]
     definition: str
+    # The definition in a model with no intercept, where it differs.
+    uncentred: str = ""
 
 
 GLOSSARY = {
     "r": Entry(
         "Correlation, r", "share", "of observed and fitted values (with one slope, its sign)"
     ),
-    "r_squared": Entry("R²", "share", "share of the variance explained"),
+    "r_squared": Entry(
+        "R²", "share", "share of the variance explained", "share of the mean square explained"
+    ),
     "adj_r_squared": Entry("Adjusted R²", "share", "R², corrected for the number of coefficients"),
     "variance_total": Entry(
-        "Total variance", "general", "variance of the response, with divisor n"
+        "Total variance",
+        "general",
+        "variance of the response, with divisor n",
+        "mean square of the response",
     ),
-    "variance_explained": Entry("Variance explained", "general", "variance of the fitted values"),
+    "variance_explained": Entry(
+        "Variance explained",
+        "general",
+        "variance of the fitted values",
+        "mean square of the fitted values",
+    ),
     "mse": Entry("MSE", "general", "mean squared error, RSS/n: the variance left"),
     "sigma": Entry("Residual SD", "general", "√(RSS/df): the typical size of an error"),
     "loocv_mse": Entry("LOOCV error", "general", "MSE when each row is predicted from the others"),
-    "f_statistic": Entry("F", "general", "tests all the terms together"),
+    "f_statistic": Entry(
+        "F", "general", "tests all the terms together", "tests that every coefficient is zero"
+    ),
     "f_p_value": Entry("p of F", "p", "chance of so large an F if no term mattered"),
     "log_likelihood": Entry("Log-likelihood", "criterion", "under normal errors"),
     "aic": Entry("AIC", "criterion", "Akaike's criterion; lower is better"),

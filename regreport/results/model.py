@@ -36,6 +36,7 @@ class Model(Record, frozen=True, kw_only=True):
     coefficients: list[Coefficient] = []
     statistics: Statistics = Statistics()
     anova: list[AnovaRow] = []
+    term_tests: list[AnovaRow] = []
     collinearity: Collinearity
     findings: list[Finding] = []
     passed: list[str] = []

@@ -28,13 +28,19 @@ def table(model: Model, brief: bool = False) -> Table:
     body: list[list[Textual]] = []
     for coefficient in model.coefficients:
         for factor, reference in references.get(coefficient.term, {}).items():
-            body.append([f"{factor} = {reference}", "reference", *[""] * (len(headers) - 2)])
+            body.append([names.level(factor, reference), "reference", *[""] * (len(headers) - 2)])
         is_intercept = model.intercept and coefficient is model.coefficients[0]
         cells = _cells(coefficient, is_intercept)
         body.append([names.column(coefficient.term), *cells][: len(headers)])
     notes = [] if brief else _notes(model)
     return Table(
-        "coefficients", "Estimated coefficients.", headers, body, notes, linked=range(1, 5)
+        "coefficients",
+        "Estimated coefficients.",
+        headers,
+        body,
+        notes,
+        linked=range(1, 5),
+        best_break=7,
     )
 
 
@@ -72,7 +78,9 @@ def _notes(model: Model) -> list[Text]:
     shown = {name for term in model.terms if term.kind == "factor" for name in term.references}
     others = {n: v for term in model.terms for n, v in term.references.items() if n not in shown}
     if others:
-        levels = listed([f"{name} = {level}" for name, level in others.items()], most=len(others))
+        levels = listed(
+            [Names.level(name, level) for name, level in others.items()], most=len(others)
+        )
         notes.append(say("Reference levels in interactions: {levels}.", levels=levels))
     if any(coefficient.estimate is None for coefficient in model.coefficients):
         notes.append(say("A row of dashes is a column that others determine exactly."))

@@ -67,6 +67,9 @@ def _overview(model: Model) -> Text:
         "and the columns before them.",
         names=listed([names.column(name) for name in found.set_aside]),
     )
+    if not model.intercept:
+        why = "Correlations centre the columns. With no intercept, all may still be estimable."
+        singular = join([singular, why])
     if len(found.set_aside) == len(found.columns):
         return singular
     rest = "The other columns have determinant {det} and condition number {k}."
@@ -112,7 +115,7 @@ def column_vifs(model: Model) -> Table:
             ]
         notes.append("Variances and covariances have divisor n − 1.")
     if found.set_aside:
-        notes.append("A dash marks a column that others determine exactly: its VIF is infinite.")
+        notes.append("A dash marks a column that a constant and the others determine exactly.")
     body = list(zip(*columns.values(), strict=True))
     return Table("vif", "Variance inflation of each column.", list(columns), body, notes)
 

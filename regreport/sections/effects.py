@@ -61,29 +61,35 @@ def _simple_effects(model: Model, terms: list[Term]) -> tuple[list[Text], list[T
     term_of = {name: term for term in terms for name in term.columns if name not in entangled}
     columns = {column.name: column for column in model.columns}
     candidates = [c for c in model.coefficients if c.term in term_of]
-    clear = [c for c in candidates if c.estimate and (c.p_value or 0.0) < 1 - (model.level or 0.0)]
+    threshold = 1 - (model.level or 0.0)
+    clear = [c for c in candidates if c.estimate and (c.p_value or 0.0) < threshold]
     clear.sort(key=lambda c: -abs(c.statistic or c.per_sd or 0.0))
     sentences = [_effect(model, c, columns[c.term], term_of[c.term]) for c in clear[:_MOST_EFFECTS]]
 
-    def label(name: str) -> Text:
-        column = names.column(name)
-        for reference in term_of[name].references.values():
-            return say("{level} (against {reference})", level=column, reference=reference)
-        return (column,)
-
+    told = {term_of[c.term].name for c in clear[:_MOST_EFFECTS]}
+    judged = {term.name for term in term_of.values()} - told
+    tests = [test for test in model.term_tests if test.term in judged and test.p_value is not None]
+    more = [names.term(t.term) for t in tests if (t.p_value or 0.0) < threshold]
+    unclear = [names.term(t.term) for t in tests if (t.p_value or 0.0) >= threshold]
+    scope = "Allowing for the other predictors, the" if len(model.terms) > 1 else "The"
     rest = []
-    if more := [label(c.term) for c in clear[_MOST_EFFECTS:]]:
-        rest.append(say("There is also a clear association for {names}.", names=listed(more)))
-    found = {c.term for c in clear}
-    if unclear := [label(c.term) for c in candidates if c.term not in found]:
-        rest.append(say("The data show no clear association for {names}.", names=listed(unclear)))
+    if more:
+        also = " also" if sentences else ""
+        rest.append(say(f"{scope} data{also} show a clear association with {{x}}.", x=listed(more)))
+    if unclear:
+        start = "They" if more else f"{scope} data"
+        rest.append(say(f"{start} show no clear association with {{x}}.", x=listed(unclear)))
     return sentences, rest
 
 
 def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: Term) -> Text:
     [part] = column.parts
     estimate = coefficient.estimate or 0.0
+    unit = next((row.unit for row in model.data.numeric if row.name == part.text), None)
     step = 1.0 if part.level is not None else _round_step(model, column)
+    size: Text = (Number(step, "plain"),)
+    if unit:
+        step, size = _period(step)
     sign = math.copysign(step, estimate)
     resolution = (coefficient.std_error or 0.0) * step
     digits = 1 if resolution else 4
@@ -94,14 +100,13 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         interval = say(
             " ({level} interval {low} to {high})", level=confidence(model), low=low, high=high
         )
-    is_date = any(row.unit == "date" for row in model.data.numeric if row.name == part.text)
     if part.level is not None:
         template = (
             "Where {x} is {level} rather than {reference}, {y} averages {size} {direction}"
             "{interval}."
         )
-    elif is_date:
-        template = "Where {x} is {days} later, {y} averages {size} {direction}{interval}."
+    elif unit == "date":
+        template = "Where {x} is {step} later, {y} averages {size} {direction}{interval}."
     else:
         template = "Where {x} is higher by {step}, {y} averages {size} {direction}{interval}."
     return say(
@@ -110,12 +115,17 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         y=model.response or "",
         level=part.level or "",
         reference=term.references.get(part.text, ""),
-        step=Number(step, "plain"),
-        days=say("1 day" if step == 1 else "{step} days", step=Number(step, "plain")),
+        step=size,
         size=Number(estimate * sign, digits=digits, resolution=resolution),
         direction="higher" if estimate > 0 else "lower",
         interval=interval,
     )
+
+
+def _period(days: float) -> tuple[float, Text]:
+    if days >= 1:
+        return days, counted(int(days), "{count} day", "{count} days")
+    return (1 / 24, ("1 hour",)) if days > 0.005 else (1 / 1440, ("1 minute",))
 
 
 def _round_step(model: Model, column: ModelColumn) -> float:

@@ -41,27 +41,44 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
         return join([what, "The results describe the complete rows."])
     return join([
         what,
-        "If those rows differ from the rest, the results are biased. Compare the two groups, or "
-        "fit the model without the column that is missing most.",
+        "If those rows differ from the rest, the results are biased. Compare the two groups in "
+        "the columns that both have.",
     ])  # fmt: skip
 
 
 def _aliased(finding: Finding, model: Model) -> Text:
     names = Names(model)
     exact = [dependency for dependency in model.collinearity.dependencies if dependency.exact]
-    equations = [join(names.dependency(dependency)) for dependency in exact]
-    what = say("In every row, {equations}.", equations=listed(equations, _MOST_EQUATIONS + 1))
-    if model.kind == "collinearity":
-        return join([what, "No model can tell such columns apart. Remove one from each equation."])
-    effect = counted(
-        len(exact),
-        "So {columns} has no estimate, and any columns on the right stand for it too. Fitted "
-        "values are not affected. Remove it, or another column of the equation.",
-        "So {columns} have no estimates, and any columns on the right stand for them too. Fitted "
-        "values are not affected. Remove one column of each equation.",
-        columns=listed([names.column(name) for name in finding.terms]),
-    )
-    return join([what, effect])
+    empty = [
+        d.column for d in exact if not d.weights and not d.constant and names.is_cell(d.column)
+    ]
+    constant = [d for d in exact if not d.weights and d.column not in empty]
+    linked = [d for d in exact if d.weights]
+    sentences = []
+    if empty:
+        cells = listed([names.operand(name) for name in empty], _MOST_EQUATIONS + 1)
+        sentences.append(
+            say("No row has {cells}; merge levels or drop the interaction.", cells=cells)
+        )
+    for group, advice in (
+        (constant, "Remove what does not vary."),
+        (linked, "The columns on the right also stand for that on the left; remove one of them."),
+    ):
+        if group:
+            equations = listed([join(names.dependency(d)) for d in group], _MOST_EQUATIONS + 1)
+            sentences.append(
+                say("In every row, {equations}. {advice}", equations=equations, advice=advice)
+            )
+    if model.kind == "ols":
+        sentences.append(
+            counted(
+                len(exact),
+                "There is no estimate for {columns}; fitted values are not affected.",
+                "There are no estimates for {columns}; fitted values are not affected.",
+                columns=listed([names.column(name) for name in finding.terms]),
+            )
+        )
+    return join(sentences)
 
 
 def _collinearity(finding: Finding, model: Model) -> Text:
@@ -69,9 +86,9 @@ def _collinearity(finding: Finding, model: Model) -> Text:
     template = {
         "data": (
             "Other predictors nearly determine {terms} (VIF up to {vif}, so standard errors up to "
-            "{factor} times as large). Predictions are sound, but separate effects are poorly "
-            "determined and can change sign when a term is added or removed. Drop or combine "
-            "predictors that overlap, or use ridge regression."
+            "{factor} times as large). Their separate effects are poorly determined, and can "
+            "change sign when a term is added or removed. Drop or combine predictors that overlap, "
+            "or use ridge regression."
         ),
         "centring": (
             "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
@@ -99,11 +116,11 @@ def _leverage_one(finding: Finding, model: Model) -> Text:
     return counted(
         count,
         "The model passes exactly through {rows} (leverage 1), so some coefficient rests on that "
-        "row alone and the LOOCV error is undefined. Merge rare levels, or remove the term that "
-        "singles the row out.",
+        "row alone and the LOOCV error is undefined. Look for a rare level to merge, or an "
+        "extreme value of a predictor.",
         "The model passes exactly through {rows} (leverage 1), so some coefficients rest on "
-        "single rows and the LOOCV error is undefined. Merge rare levels, or remove the terms "
-        "that single the rows out.",
+        "single rows and the LOOCV error is undefined. Look for rare levels to merge, or extreme "
+        "values of a predictor.",
         rows=named_rows(model, finding.values["rows"], count),
     )
 

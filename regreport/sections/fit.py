@@ -51,9 +51,14 @@ def _statistics(model: Model) -> Table:
         )
     if model.offset:
         notes.append("r, R² and the variances are those of the response less the offset.")
-    body: list[list[Textual]] = [[*statistic(model, key), GLOSSARY[key].definition] for key in keys]
+    body: list[list[Textual]] = [[*statistic(model, key), _definition(model, key)] for key in keys]
     headers = ["Statistic", "Value", "Meaning"]
     return Table("statistics", "Measures of fit.", headers, body, notes, mixed_units=True)
+
+
+def _definition(model: Model, key: str) -> str:
+    entry = GLOSSARY[key]
+    return entry.definition if model.intercept else entry.uncentred or entry.definition
 
 
 def _anova(model: Model) -> Table:

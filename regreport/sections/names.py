@@ -34,6 +34,14 @@ class Names:
             for part in self._parts[name]
         )
 
+    @staticmethod
+    def level(factor: str, level: str) -> str:
+        return _written(Part(factor, 1, level))
+
+    def is_cell(self, name: str) -> bool:
+        """Whether a column marks one combination of levels."""
+        return all(part.level is not None for part in self._parts[name])
+
     def term(self, name: str) -> str:
         if name in self._parts:
             return self.column(name)
@@ -83,6 +91,8 @@ def _is_compound(part: Part) -> bool:
 
 
 def _written(part: Part) -> str:
+    if part.level in ("True", "False") and re.search(" (<|>|[<>=!]=|%in%) ", part.text):
+        return part.text if part.level == "True" else f"not ({part.text})"
     if part.level is not None:
         return f"{part.text} = {part.level}"
     return part.text + (str(part.power).translate(_SUPERSCRIPTS) if part.power > 1 else "")

@@ -9,7 +9,7 @@ from regreport.results.model import Model, Results
 from regreport.sections import effects, findings
 from regreport.sections.collinearity import headline_figures
 from regreport.sections.names import Names, linear_sum
-from regreport.sections.phrases import rows, shortened, statistic
+from regreport.sections.phrases import confidence, rows, shortened, statistic
 
 _MOST_FORMULA_CHARACTERS = 240
 
@@ -28,6 +28,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         if model.statistics.df_model and model.statistics.degeneracy in (None, "exact_fit"):
             yield Paragraph(_quality(model))
             yield from effects.blocks(model)
+        elif model.intercept and not model.statistics.df_model and not model.statistics.degeneracy:
+            yield Paragraph(_mean(model))
     yield findings.card(model)
     if model.plots.residuals and "residuals" in results.sections:
         yield Paragraph(
@@ -60,6 +62,18 @@ def _equation(model: Model) -> Relation:
     return Relation([say("fitted {response} =", response=model.response or ""), *terms, *offset])
 
 
+def _mean(model: Model) -> Text:
+    mean = model.coefficients[0]
+    values = {
+        key: Number(mean[key], resolution=mean.std_error) for key in ("conf_low", "conf_high")
+    }
+    return say(
+        "The model is a single mean, with a {level} interval from {conf_low} to {conf_high}.",
+        level=confidence(model),
+        **values,
+    )
+
+
 def _quality(model: Model) -> Text:
     statistics, response = model.statistics, model.response or ""
     if statistics.degeneracy:
@@ -77,6 +91,8 @@ def _quality(model: Model) -> Text:
         y=response,
         sigma=Number(statistics.sigma, digits=3),
     )
+    if not model.intercept:  # F would test that the response is zero, which is rarely in doubt.
+        return share
     is_clear = (statistics.f_p_value or 0.0) < 1 - (model.level or 0.0)
     chance = say(
         "That is more than chance would explain (F test, {p})."

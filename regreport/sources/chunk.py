@@ -54,6 +54,11 @@ class ColumnType:
     rounding: float = 0.0
 
     @property
+    def contents(self) -> str:
+        names = {"date": "dates", "duration": "durations"}
+        return "text" if self.is_text else names.get(self.kind, "numbers")
+
+    @property
     def is_text(self) -> bool:
         return self.kind in ("text", "category")
 

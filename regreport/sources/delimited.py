@@ -33,7 +33,7 @@ _ENCODINGS = [
     "cp932",
     "cp949",
 ]
-_SEPARATORS = "\t;|,"
+_SEPARATORS = "\t;,|"
 _TOTAL = re.compile(
     r"\W*(grand |sub)?(totale?s?|sum|suma|summe|gesamt|合计|总计)\W*", re.IGNORECASE
 )
@@ -56,7 +56,9 @@ class DelimitedFile(Source):
         first_line = re.match(rb"\s*([^\r\n]*)", self._text)
         assert first_line is not None
         unquoted = re.sub(rb'"[^"]*"', b"", first_line[1])
-        self._separator = next((s for s in _SEPARATORS if s.encode() in unquoted), ",")
+        self._separator = max(_SEPARATORS, key=lambda mark: unquoted.count(mark.encode()))
+        if self._separator.encode() not in unquoted:
+            self._separator = ","
         self._header: list[str] = next((fields for _, fields in self._records()), [])
         if not self._header:
             raise DataError(f"{self.name} is empty. It needs a header line and rows of data.")

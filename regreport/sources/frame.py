@@ -56,6 +56,8 @@ def _store(name: str, column: pd.Series[Any]) -> StoredColumn:
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return _labelled(ColumnType("category"), column.cat.codes.to_numpy(), dtype.categories)
+    if isinstance(dtype, pd.SparseDtype):
+        return _store(name, pd.Series(np.asarray(column)))
     if dtype.kind in "biuf":
         plain = isinstance(dtype, np.dtype)
         values = column.to_numpy() if plain else column.to_numpy(np.float64, na_value=np.nan)
@@ -95,5 +97,5 @@ def _numeric_type(dtype: Any, values: Any) -> ColumnType:
 
 
 def _labelled(column_type: ColumnType, codes: Any, distinct: Any) -> StoredColumn:
-    texts = [level_text(value) for value in distinct.tolist()]
+    texts = [text if text.strip() else None for text in map(level_text, distinct.tolist())]
     return StoredColumn(column_type, Labels.from_texts(codes, texts))

@@ -112,7 +112,7 @@ decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
 #block(width: 100%, above: 1.5em, below: 1.5em, {
   {% for row in block.plots | batch(2) %}
   block(width: 100%, sticky: {{ loop.last }}, breakable: false, spacing: 0.7em, align(center, grid(
-    columns: {{ row | length }}, gutter: 0.8em,
+    columns: {{ [block.plots | length, 2] | min }} * (1fr,), gutter: 0.8em,
     {% for plot in row %}
     image({{ files[plot] }}, width: {{ pages.drawings[plot].width }}in, alt: {{ plot.alt | plain }}),
     {% endfor %}

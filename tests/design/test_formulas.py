@@ -58,6 +58,7 @@ def test_numeric_levels_sort_as_numbers_and_text_by_code_point():
         ("pmax(a - 3, 0)", lambda d: (d.a - 3).clip(0)),
         ("I(a > 3 & !(b > 3) | g %in% c('u'))", lambda d: (d.a > 3) & ~(d.b > 3) | (d.g == "u")),
         ("scale(a)", lambda d: (d.a - d.a.mean()) / d.a.std()),
+        ("round(a, 1)", lambda d: d.a.round(1)),
         ("center(a)", lambda d: d.a - d.a.mean()),
     ],
 )
@@ -125,7 +126,7 @@ def test_a_formula_error_gives_its_position(formula, position, words):
         ("y ~ factor(g, ref='x')", "no level 'x'"),
         ("y ~ I(a > 99)", "only the level 'False'"),
         ("y ~ poly(sign(a - 3), 2)", "support degree 1"),
-        ("y ~ bs(sign(a - 3), 6)", "must differ"),
+        ("y ~ bs(sign(a - 3), 6)", "strictly between"),
         ("y ~ factor(a) + b", "61 columns but only 60 usable rows.*ridge or lasso"),
     ],
 )

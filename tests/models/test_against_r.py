@@ -20,6 +20,12 @@ def test_lm(case, either_route):
             close(fit.statistics[key], value, 1e-9)
     close(fit.anova()["sum_sq"].dropna(), case["anova"], 1e-8)
     close(fit.collinearity.covariance.iloc[0], case["covariance"], 1e-9, 1e-13)
+    if case["type_two"]:
+        close(
+            [row.sum_sq for row in fit.report().results.models[0].term_tests],
+            case["type_two"],
+            1e-7,
+        )
     if case["vif"]:
         close(fit.collinearity.vif["vif"], case["vif"], 1e-8)
         close(fit.collinearity.determinant, case["determinant"], 1e-7)

@@ -43,6 +43,7 @@ def test_a_missing_predictor_gives_a_missing_prediction():
     [
         ({"x": [1, 2], "g": ["a", "z"]}, "level 'z', which the model has not seen, in row 2"),
         ({"x": [1]}, "no column 'g'"),
+        ({"x": pd.to_datetime(["2020-01-01"]), "g": ["a"]}, "held numbers .* holds dates"),
         ({"x": ["one"], "g": ["a"]}, "'x' held numbers"),
     ],
 )

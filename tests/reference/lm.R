@@ -25,6 +25,7 @@ cases <- list(
   c("anes96", "TVnews ~ factor(vote):factor(educ) + log1p(popul)"),
   c("anes96", "TVnews ~ 0 + age + factor(vote) * factor(selfLR > 4)"),
   c("fair", "affairs ~ factor(religious) * age + ns(yrs_married, df = 3) + factor(occupation)"),
+  c("fair", "affairs ~ ns(educ, df = 5) + round(age / 7, 1)"),
   c("fertility", "y2010 ~ y1960 + y1985"),
   c("fertility", "y2010 ~ y1960 + offset(y1985)"),
   c("ccard", "AVGEXP ~ AGE + INCOME + I(2 * AGE - INCOME) + ifelse(OWNRENT == 1, AGE, 0)")
@@ -50,6 +51,7 @@ describe <- function(case) {
       loocv_mse = if (max(h) < 1 - 1e-9) mean((resid(fit) / (1 - h))^2) else NA
     ),
     anova = I(anova(fit)[["Sum Sq"]]),
+    type_two = if (attr(terms(fit), "intercept") && all(kept)) I(head(Anova(fit)[["Sum Sq"]], -1)),
     vif = if (has_vif) I(unname(as.matrix(suppressMessages(vif(fit)))[, 1])),
     determinant = if (has_vif) det(cor(x)),
     covariance = I(unname(cov(x)[1, ])),

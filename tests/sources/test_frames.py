@@ -22,6 +22,7 @@ DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(X, "D")
             for t in ("uint8", "float32", "Int64", "Float64", "double[pyarrow]", object)
         ),
         [Decimal(int(value)) for value in X],
+        pd.arrays.SparseArray(X),
         DAYS,
         DAYS.tz_localize("Asia/Tokyo"),
         [datetime.date(2024, 1, int(day)) for day in X],

@@ -1,0 +1,45 @@
+"""Type II tests: each term, given every other term that does not contain it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+
+from regreport.design.coding import CodedTerm
+from regreport.design.variables import Variable
+from regreport.models.least_squares import LeastSquares
+from regreport.results.estimates import AnovaRow
+
+
+def type_two(fit: LeastSquares) -> list[AnovaRow]:
+    """As car's `Anova`. A term that an aliased column outside it depends on has no test."""
+    having: dict[Variable, list[CodedTerm]] = defaultdict(list)
+    for term in fit.design.terms:
+        for variable in term.variables:
+            having[variable].append(term)
+    aliased = (np.flatnonzero(~fit.factor.kept[1:-1]) + 1).tolist()
+    supports = {c: set(np.flatnonzero(fit.solution.own.regression(c, True))) for c in aliased}
+    shifted_onto: dict[int, set[int]] = defaultdict(set)
+    for lower, column, _ in fit.design.matrix.change.entries:
+        shifted_onto[lower].add(column)
+
+    def squares(columns: list[int]) -> float:
+        """What the residual sum of squares gains when these weights are held at zero."""
+        # The working columns test the same hypothesis unless another is shifted along these.
+        is_closed = all(shifted_onto[column].issubset(columns) for column in columns)
+        inverse = fit.factor.inverse[:-1, :-1] if is_closed else fit.solution.own.inverse
+        return fit.hypothesis_squares(inverse[[c for c in columns if fit.factor.kept[c]]])
+
+    rows = []
+    for term in fit.design.terms:
+        wider = (t for t in having[term.variables[0]] if set(term.variables) < set(t.variables))
+        above = [column for other in wider for column in other.columns]
+        tested = [*term.columns, *above]
+        df = int(fit.factor.kept[term.columns.start : term.columns.stop].sum())
+        if any(
+            c not in tested and not support.isdisjoint(tested) for c, support in supports.items()
+        ):
+            df = 0
+        rows.append(fit.test(term.name, max(squares(tested) - squares(above), 0.0), df))
+    return rows
