@@ -7,10 +7,10 @@ import time
 
 import numpy as np
 
-from benchmarks import least_squares, whole_process
-from benchmarks.case import PeerMissingError
+from benchmarks import least_squares, penalised, whole_process
+from benchmarks.case import PeerMissingError, Timed
 
-CASES = [*least_squares.CASES, *whole_process.CASES]
+CASES = [*least_squares.CASES, *penalised.CASES, *whole_process.CASES]
 SECONDS_EACH = 3.0
 LONG_SECONDS = 45.0
 
@@ -21,7 +21,9 @@ def measure(function):
     while sum(times) < (SECONDS_EACH if len(times) > 3 else LONG_SECONDS) and len(times) < 200:
         start = time.perf_counter()
         result = function()
-        times.append(time.perf_counter() - start)
+        elapsed = time.perf_counter() - start
+        result, elapsed = result if isinstance(result, Timed) else (result, elapsed)
+        times.append(elapsed)
     return result, np.median(times[1:] or times)
 
 

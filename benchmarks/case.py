@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,13 @@ class Case:
     target: float
     prepare: Callable
     tolerance: float = 1e-8
+
+
+class Timed(NamedTuple):
+    """A result with the time that the work itself took, for a peer in another process."""
+
+    result: object
+    seconds: float
 
 
 class PeerMissingError(Exception):

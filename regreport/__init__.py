@@ -13,9 +13,9 @@ from regreport.errors import (
 )
 
 if TYPE_CHECKING:
-    from regreport.api.fits import CollinearityFit, Fit
+    from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
     from regreport.api.reports import Report
-    from regreport.api.verbs import collinearity, ols, report
+    from regreport.api.verbs import collinearity, degrees, lasso, ols, report, ridge
 
 __version__ = "0.1.0"
 
@@ -23,15 +23,20 @@ __all__ = [
     "CollinearityFit",
     "DataChangedError",
     "DataError",
+    "DegreesFit",
     "Fit",
     "FormulaError",
     "OutputError",
+    "PenalisedFit",
     "RegreportError",
     "Report",
     "UsageError",
     "collinearity",
+    "degrees",
+    "lasso",
     "ols",
     "report",
+    "ridge",
 ]
 
 

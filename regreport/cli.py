@@ -50,14 +50,24 @@ def _run(
 
 def _flag(option: Option) -> click.Option:
     flag = ["--" + option.name.replace("_", "-")]
-    if option.type is list:
-        return click.Option(flag, help=option.help, metavar="A,B", multiple=True, callback=_split)
+    if option.type is bool:
+        return click.Option([f"{flag[0]}/--no-{flag[0][2:]}"], help=option.help, default=None)
+    if option.type in (list, tuple):
+        metavar, callback = ("A,B", _split) if option.type is list else ("X[,X]", _numbers)
+        return click.Option(
+            flag, help=option.help, metavar=metavar, multiple=True, callback=callback
+        )
     kind = click.Choice(option.choices, case_sensitive=False) if option.choices else option.type
     return click.Option(flag, type=kind, help=option.help)
 
 
 def _split(context: click.Context, parameter: click.Parameter, values: Sequence[str]) -> Any:
     return [item.strip() for value in values for item in value.split(",")] or None
+
+
+def _numbers(context: click.Context, parameter: click.Parameter, values: Sequence[str]) -> Any:
+    items = _split(context, parameter, values) or ()
+    return [click.FLOAT.convert(item, parameter, context) for item in items] or None
 
 
 def _command(name: str, verb: Verb) -> click.Command:

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-SECTION_NAMES = ("summary", "data", "coefficients", "fit", "collinearity", "residuals", "method")
+SECTION_NAMES = (
+    "summary", "data", "coefficients", "fit", "collinearity", "degrees", "penalty", "descent",
+    "residuals", "method",
+)  # fmt: skip
 
 
 class Option(NamedTuple):
-    """A keyword of the Python API. A `list` is given as comma-separated names."""
+    """A keyword of the Python API. A `list` is of names and a `tuple` of numbers, with commas."""
 
     name: str
     type: type[Any]
@@ -24,10 +27,59 @@ class Verb(NamedTuple):
 _LEVEL = Option("level", float, "Confidence level of the intervals. Default: 0.95.")
 _ID = Option("id", str, "A column that names the rows. Default: their line numbers.")
 
+_WEIGHTS = Option("weights", str, "A column of precision weights.")
+_ROW_OPTIONS = [_WEIGHTS, _ID]
+_PENALTY_OPTIONS = [
+    Option("penalty", tuple, "The penalty, or a grid to choose from. Default: cross-validated."),
+    Option("standardize", bool, "Penalise the weights of standardised columns. Default: yes."),
+]
+_DESCENT_OPTIONS = [
+    Option("solver", str, "Default: direct.", ("direct", "gradient")),
+    Option("start", tuple, "Gradient descent: the first standardised weights. Default: 0."),
+    Option("step", float, "Gradient descent: the step size. Default: one that is safe."),
+    Option("tolerance", float, "Gradient descent: stop at this norm of the gradient."),
+    Option("max_iterations", int, "Gradient descent: the most steps. Default: 100,000."),
+]
+
 VERBS = {
-    "ols": Verb("Fit a model by least squares.", '"mpg ~ wt + hp" cars.csv', [_LEVEL, _ID]),
+    "ols": Verb(
+        "Fit a model by least squares.",
+        '"mpg ~ wt + hp" cars.csv',
+        [_LEVEL, *_ROW_OPTIONS, *_DESCENT_OPTIONS],
+    ),
+    "degrees": Verb(
+        "Compare the degrees of one predictor, and recommend one.",
+        '"yield ~ rain" potatoes.csv --max-degree 8',
+        [
+            Option("max_degree", int, "The highest degree. Default: 6, or what the data supports."),
+            Option("basis", str, "Powers (the default) or harmonics.", ("poly", "trig")),
+            Option("predictor", str, "The term whose degree varies. Default: the first."),
+            Option("period", float, "The period of the harmonics. Default: 2π."),
+            _LEVEL,
+            *_ROW_OPTIONS,
+        ],
+    ),
+    "ridge": Verb(
+        "Fit a ridge regression.",
+        '"mpg ~ ." cars.csv',
+        [*_PENALTY_OPTIONS, *_ROW_OPTIONS, *_DESCENT_OPTIONS],
+    ),
+    "lasso": Verb(
+        "Fit a lasso or an elastic net.",
+        '"mpg ~ ." cars.csv --rule 1se',
+        [
+            *_PENALTY_OPTIONS,
+            Option("l1_ratio", float, "The lasso's share of the penalty. Default: 1."),
+            Option("rule", str, "Least CV error (the default), or within one SE.", ("min", "1se")),
+            Option("folds", int, "Folds of cross-validation. Default: 10."),
+            Option("seed", int, "Seed of the folds. Default: 0."),
+            *_ROW_OPTIONS,
+        ],
+    ),
     "collinearity": Verb(
-        "Measure how much predictors overlap. Needs no response.", '"~ wt + hp" cars.csv', [_ID]
+        "Measure how much predictors overlap. Needs no response.",
+        '"~ wt + hp" cars.csv',
+        _ROW_OPTIONS,
     ),
 }
 

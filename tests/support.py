@@ -29,6 +29,19 @@ def random_frame(rows, predictors, seed=0):
     return frame.assign(y=x[:, :3].sum(axis=1) + rng.standard_normal(rows))
 
 
+def standardised(data, weights=None, centre=True, among=None):
+    """The x columns scaled by their weighted population SD in some rows, then y and the weights."""
+    x, w = data.filter(like="x").to_numpy(float), np.ones(len(data))
+    w = data[weights].to_numpy(float) if weights else w
+    used = w if among is None else w * np.asarray(among)
+    means = np.average(x, 0, used)
+    return (
+        (x - centre * means) / np.sqrt(np.average((x - means) ** 2, 0, used)),
+        data["y"].to_numpy(),
+        w,
+    )
+
+
 def reference(name):
     return json.loads((ROOT / "tests" / "reference" / f"{name}.json").read_text())
 

@@ -23,9 +23,9 @@ class CollinearityView:
         self._analysis = analysis
 
     @property
-    def determinant(self) -> float:
+    def determinant(self) -> Value:
         """Of the correlation matrix. It is 0 with an exact dependency, or when it underflows."""
-        return exp(self._analysis.log_determinant)
+        return defined(exp(self._analysis.log_determinant))
 
     @property
     def log_determinant(self) -> Value:
@@ -47,11 +47,11 @@ class CollinearityView:
 
     @property
     def response_correlation(self) -> pd.Series[float] | None:
-        return self._with_response(self._analysis.correlation)
+        return self._series(self._analysis.response_correlation)
 
     @property
     def response_covariance(self) -> pd.Series[float] | None:
-        return self._with_response(self._analysis.covariance)
+        return self._series(self._analysis.response_covariance)
 
     @property
     def vif(self) -> pd.DataFrame:
@@ -76,16 +76,12 @@ class CollinearityView:
 
     def __repr__(self) -> str:
         condition = self._analysis.condition_number
-        return f"determinant {self.determinant:.6g}, condition number {condition:.6g}\n{self.vif}"
+        return f"determinant {self.determinant}, condition number {condition:.6g}\n{self.vif}"
 
     def _square(self, matrix: Floats) -> pd.DataFrame:
         names = self._analysis.names
-        return frame(matrix[: len(names), : len(names)], names, names)
+        return frame(matrix, names, names)
 
-    def _with_response(self, matrix: Floats) -> pd.Series[float] | None:
-        names = self._analysis.names
-        return (
-            frame(matrix[-1, :-1], names).iloc[:, 0].rename(None)
-            if len(matrix) > len(names)
-            else None
-        )
+    def _series(self, values: Floats) -> pd.Series[float] | None:
+        table = frame(values, self._analysis.names)
+        return table.iloc[:, 0].rename(None) if self._analysis.has_response else None

@@ -23,6 +23,7 @@ from regreport.render.html import render_html
 from regreport.render.pages import Pages
 from regreport.render.terminal import render_text
 from regreport.render.text import plain
+from regreport.results.description import RowDetail
 from regreport.results.findings import Finding
 from regreport.results.model import SCHEMA_VERSION, Model, Results
 from regreport.sections import brief
@@ -36,7 +37,7 @@ class Layout:
     title: str | None = None
     sections: Sequence[str] | None = None
     omit: Sequence[str] = ()
-    rows: str = "flagged"
+    rows: RowDetail = "flagged"
     paper: str = "a4"
 
     def __post_init__(self) -> None:
@@ -82,11 +83,11 @@ class Report:
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for model in self.results.models for finding in model.findings]
+        return [finding for model in self.results.featured for finding in model.findings]
 
     def summary(self) -> str:
         """The text that the command line prints."""
-        return "\n\n".join(map(summary_text, self.results.models))
+        return "\n\n".join(map(summary_text, self.results.featured))
 
     def save(self, *paths: str | os.PathLike[str]) -> None:
         """Write each path in the format of its extension: all of them whole, or none."""

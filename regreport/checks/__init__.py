@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from regreport.checks import columns, data, fit
+from regreport.checks import columns, data, fit, solvers
 from regreport.checks.outcome import Outcome
 from regreport.results.findings import SEVERITIES, Finding
 from regreport.results.model import Model
@@ -12,10 +12,14 @@ from regreport.results.model import Model
 CHECKS: dict[str, Callable[[Model], Outcome]] = {
     "dropped_rows": data.dropped_rows,
     "aliased": columns.aliased,
+    "constant_column": columns.constant_column,
     "collinearity": columns.collinearity,
     "residual_variation": fit.residual_variation,
     "leverage_one": fit.leverage_one,
     "overfit": fit.overfit,
+    "not_converged": solvers.not_converged,
+    "penalty_at_edge": solvers.penalty_at_edge,
+    "no_signal": solvers.no_signal,
 }
 
 

@@ -1,7 +1,7 @@
 """Checks of how a model's columns depend on each other."""
 
 from regreport.checks.outcome import Outcome
-from regreport.results.findings import Finding
+from regreport.results.findings import Finding, Severity
 from regreport.results.model import Model
 
 # At this VIF, other columns explain 90% of a column, and its standard error has tripled.
@@ -10,16 +10,27 @@ HIGH_VIF = 10.0
 
 def aliased(model: Model) -> Outcome:
     exact = [dependency for dependency in model.collinearity.dependencies if dependency.exact]
+    if model.penalisation:
+        exact = [dependency for dependency in exact if dependency.weights]
     if not exact:
-        return "passed" if len(model.columns) > 1 else "not applicable"
+        return "passed" if len(model.columns) > 1 and not model.penalisation else "not applicable"
     equations = [{"column": d.column, "constant": d.constant, "weights": d.weights} for d in exact]
-    return Finding("aliased", "problem", [d.column for d in exact], {"dependencies": equations})
+    severity: Severity = "note" if model.penalisation else "problem"
+    return Finding("aliased", severity, [d.column for d in exact], {"dependencies": equations})
+
+
+def constant_column(model: Model) -> Outcome:
+    """In least squares, such a column is aliased."""
+    names = [column.name for column in model.columns if not column.sd]
+    if not model.penalisation or not names:
+        return "not applicable"
+    return Finding("constant_column", "warning", names, {})
 
 
 def collinearity(model: Model) -> Outcome:
     """Factors and curves are judged whole: their single columns' VIFs depend only on the coding."""
     found = model.collinearity
-    if len(found.columns) - len(found.set_aside) < 2:
+    if not found.factored or len(found.columns) - len(found.set_aside) < 2:
         return "not applicable"
     by_column = {row.term: row for row in found.column_vif}
     vifs: dict[str, float] = {}
@@ -45,4 +56,5 @@ def collinearity(model: Model) -> Outcome:
         "vif": {name: vifs[name] for name in flagged},
         "threshold": HIGH_VIF,
     }
-    return Finding("collinearity", "note" if kind == "centring" else "warning", flagged, values)
+    is_harmless = kind == "centring" or (model.statistics.penalty or 0.0) > 0
+    return Finding("collinearity", "note" if is_harmless else "warning", flagged, values)

@@ -11,7 +11,14 @@ SERIOUS_LOSS = 0.10
 def dropped_rows(model: Model) -> Outcome:
     if not model.n_dropped:
         return "passed"
-    share = model.n_dropped / model.data.n_read
-    values = {"count": model.n_dropped, "share": share, "missing": model.data.missing}
+    data = model.data
+    incomplete = model.n_dropped - data.n_zero_weight
+    share = incomplete / data.n_read
+    values = {
+        "count": incomplete,
+        "share": share,
+        "missing": data.missing,
+        "zero_weight": data.n_zero_weight,
+    }
     severity: Severity = "warning" if share > SERIOUS_LOSS else "note"
     return Finding("dropped_rows", severity, list(model.data.missing), values)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.design.coding import CodedTerm, code
 from regreport.design.expression_compiler import ExpressionCompiler, UserFunctions
 from regreport.design.expressions import Apply, Column, Expression
@@ -16,8 +17,8 @@ from regreport.design.factors import Factor
 from regreport.design.learning import Lesson, Question, learn
 from regreport.design.limits import MOST_SUMMARY_COLUMNS
 from regreport.design.matrix import WorkingMatrix
-from regreport.design.rows import Tally, UsedRows, naming_rows
-from regreport.design.syntax import Formula, Node, names_in
+from regreport.design.rows import Tally, UsedRows, Weighting, naming_rows
+from regreport.design.syntax import Formula, Name, Node, names_in
 from regreport.design.terms import Terms, as_column, expand
 from regreport.design.variable_compiler import VariableCompiler
 from regreport.design.variables import Atom, Number, Piece, Powers, Variable
@@ -76,14 +77,38 @@ class Design:
     def is_categorical(self, name: str) -> bool:
         return name in self.factor_columns or self.types[name].is_text
 
+    def weights(self, rows: Chunk) -> Floats | None:
+        return self.rows.weights(rows)
+
+    def restricted(
+        self, dropped: Collection[int], formula: str, names: Mapping[str, str]
+    ) -> Design:
+        """The same rows and origins without some model columns. `names` renames terms."""
+        kept = [column for column in range(len(self.matrix.products)) if column not in dropped]
+        terms, start = [], 1
+        for term in self.terms:
+            if size := sum(column not in dropped for column in term.columns):
+                name = names.get(term.name, term.name)
+                terms.append(replace(term, name=name, columns=range(start, start + size)))
+                start += size
+        return replace(
+            self,
+            formula=formula,
+            terms=terms,
+            names=[self.names[column] for column in kept[:start]],
+            pieces=[self.pieces[column] for column in kept[:start]],
+            matrix=self.matrix.restricted(kept),
+        )
+
     def reduce(
         self,
         summarise: Callable[[Chunk], Any],
         merge: Callable[[Any, Any], Any],
         rows: UsedRows | None = None,
+        block_rows: int | None = None,
     ) -> tuple[Any, Tally]:
         """One pass, in blocks small enough that their working matrix stays in the cache."""
-        block_rows = max(_BLOCK_CELLS // len(self.names), _FEWEST_BLOCK_ROWS)
+        block_rows = block_rows or max(_BLOCK_CELLS // len(self.names), _FEWEST_BLOCK_ROWS)
         return (rows or self.rows).reduce(Question(summarise, merge), block_rows)
 
 
@@ -92,15 +117,21 @@ def build_design(
     source: Source,
     functions: UserFunctions | None = None,
     id_column: str | None = None,
+    weighting: Weighting | None = None,
+    most_columns: int = MOST_SUMMARY_COLUMNS,
 ) -> Design:
     """Compile a formula against a source, and learn levels and bases from the rows used."""
     functions = _checked(functions)
     carried = [] if id_column is None else [id_column]
-    terms = expand(formula, [name for name in source.column_names if name != id_column])
+    reserved = [*carried, *([weighting.column] if weighting else [])]
+    terms = expand(formula, [name for name in source.column_names if name not in reserved])
     left = None if formula.response is None else as_column(formula.response, source.column_names)
-    types = _column_types(source, terms, left, carried)
-    compiler = VariableCompiler(ExpressionCompiler(formula, source, types, functions))
+    types = _column_types(source, terms, left, reserved)
+    expressions = ExpressionCompiler(formula, source, types, functions)
+    compiler = VariableCompiler(expressions)
     with naming_rows(source):
+        if weighting:
+            expressions.numeric(Name(weighting.column, 0, quoted=True))
         for node in terms.removed:
             compiler.compile(node)
         response = None if left is None else compiler.response(left)
@@ -113,7 +144,7 @@ def build_design(
         evaluated = list(dict.fromkeys(v.base if isinstance(v, Powers) else v for v in variables))
         target = [] if response is None else [Number(_less(response, offset))]
         required = [name for v in target + evaluated for name in v.expression.columns]
-        rows = UsedRows(source, list(dict.fromkeys(required)), carried)
+        rows = UsedRows(source, list(dict.fromkeys(required)), carried, weighting)
         sample = rows.first()
 
         origins: dict[Atom, float] = {}
@@ -121,7 +152,7 @@ def build_design(
         lessons = (_with_mean(v, origins) if v in raised else v.learn() for v in evaluated + target)
         learn(lessons, rows.ask)
 
-        coding = code(compiled, terms.intercept, MOST_SUMMARY_COLUMNS)
+        coding = code(compiled, terms.intercept, most_columns)
         atoms = [piece.atom for v in evaluated + target for piece in v.pieces()]
         products = coding.products + [frozenset([(Atom(v, 0), 1)]) for v in target]
         matrix = WorkingMatrix(products, terms.intercept, atoms, origins, sample, types)

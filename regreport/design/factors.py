@@ -82,7 +82,9 @@ class Factor(Variable):
             )
         return np.asarray(codes)
 
-    def evaluate(self, rows: Chunk) -> _Indicators:
+    def evaluate(self, rows: Chunk) -> _Indicators | Mixture:
+        if isinstance(blend := rows.columns.get(self.label), Mixture):
+            return blend
         return _Indicators(self.codes(rows))
 
     @property
@@ -142,6 +144,17 @@ class _Indicators:
 
     def __getitem__(self, level: int) -> Floats:
         return np.asarray(self.codes == level, dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """Stands for a factor's column in made-up rows, each of which is a blend of its levels."""
+
+    shares: Floats
+    size: int
+
+    def __getitem__(self, level: int) -> Floats:
+        return np.full(self.size, self.shares[level])
 
 
 def survey(labels: Labels, positions: Integers) -> dict[str, _Seen]:

@@ -8,5 +8,8 @@ MOST_LEVELS = 2_000
 MOST_TERMS = 100_000
 # A summary holds the square of this many numbers.
 MOST_SUMMARY_COLUMNS = 5_000
+# Penalised fits with more columns than rows hold the rows instead.
+MOST_WIDE_COLUMNS = 100_000
+MOST_WIDE_CELLS = 200_000_000
 # Squares, and their rounding errors, must stay within the range of a double.
 LARGEST_VALUE = 1e130

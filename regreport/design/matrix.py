@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from regreport.design.coding import Product
 from regreport.design.expressions import BadValueError, Column
 from regreport.design.shifting import Shifts
 from regreport.design.variables import Atom, Variable
+from regreport.errors import UsageError
 from regreport.numerics.basis_change import BasisChange
 from regreport.numerics.double_double import DoubleDouble
 from regreport.sources.chunk import DOUBLE, Chunk, ColumnType, Labels
@@ -36,7 +38,7 @@ class WorkingMatrix:
         sample: Chunk,
         types: Mapping[str, ColumnType],
     ) -> None:
-        self.products, self._atoms = products, atoms
+        self.products, self._intercept, self._atoms = products, intercept, atoms
         movable = [atom for atom in atoms if atom.variable.kind != "factor"]
         self._shifts = Shifts(products, intercept, movable)
         sample = sample[:: -(-len(sample) // _SAMPLE_ROWS)]
@@ -52,6 +54,19 @@ class WorkingMatrix:
             [(a, k, a in shifted) for a, k in sorted(product, key=lambda item: rank[item[0]])]
             for product, shifted in zip(products, self._shifts.atoms, strict=True)
         ]
+
+    def restricted(self, columns: Sequence[int]) -> WorkingMatrix:
+        """Some of the columns, exactly as they are here, so that they can share a summary."""
+        part = copy.copy(self)
+        part.__dict__.pop("change", None)
+        part.products = [self.products[column] for column in columns]
+        part._recipes = [self._recipes[column] for column in columns]
+        part._shifts = Shifts(part.products, self._intercept, list(self._origins))
+        if part._shifts.atoms != [self._shifts.atoms[column] for column in columns]:
+            raise UsageError(
+                "Another term holds a power of the predictor whose degree varies. Remove it."
+            )
+        return part
 
     @cached_property
     def change(self) -> BasisChange:

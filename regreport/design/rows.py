@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError
 from regreport.design.learning import Question
 from regreport.errors import DataError
@@ -23,22 +24,47 @@ class Tally:
     n_read: int
     n_used: int
     missing: Counter[str]
+    n_zero_weight: int = 0
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
-            self.n_read + other.n_read, self.n_used + other.n_used, self.missing + other.missing
+            self.n_read + other.n_read,
+            self.n_used + other.n_used,
+            self.missing + other.missing,
+            self.n_zero_weight + other.n_zero_weight,
         )
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """Precision weights say how exact each row is; frequencies, how many times it occurred."""
+
+    column: str
+    is_frequency: bool = False
 
 
 class UsedRows:
     """A source seen through a model. `carried` columns come along but may be missing."""
 
     def __init__(
-        self, source: Source, required: Sequence[str], carried: Sequence[str] = ()
+        self,
+        source: Source,
+        inputs: Sequence[str],
+        carried: Sequence[str] = (),
+        weighting: Weighting | None = None,
     ) -> None:
         self.source = source
-        self.required = required
-        self.columns = list(dict.fromkeys([*required, *carried]))
+        self.inputs, self.weighting = inputs, weighting
+        self.required = list(dict.fromkeys([*inputs, *([weighting.column] if weighting else [])]))
+        self.columns = list(dict.fromkeys([*self.required, *carried]))
+
+    def weights(self, rows: Chunk) -> Floats | None:
+        return rows.numbers(self.weighting.column) if self.weighting else None
+
+    @functools.cached_property
+    def positions(self) -> Integers:
+        """Of every row used. Takes a pass."""
+        return np.concatenate(self.ask(Question(lambda rows: [rows.positions])))
 
     def reduce(self, question: Question, block_rows: int | None = None) -> tuple[Any, Tally]:
         """One pass. The answer is None when no row is usable."""
@@ -95,11 +121,18 @@ class UsedRows:
                     f"Column {name!r} is infinite",
                     "Correct the value, or mark it as missing.",
                 )
-        return rows, Tally(len(chunk), len(rows), counts)
+        n_complete = len(rows)
+        if self.weighting:
+            rows = _with_weight(rows, self.weighting)
+        return rows, Tally(len(chunk), len(rows), counts, n_complete - len(rows))
 
     def _nothing_usable(self, tally: Tally) -> DataError:
         if not tally.n_read:
             return DataError(f"{self.source.name} has no rows of data. Check the export.")
+        if tally.n_zero_weight:
+            return DataError(
+                "No usable rows: every complete row has the weight 0. Check the weights."
+            )
         worst = ", ".join(f"{name!r} in {count:,}" for name, count in tally.missing.most_common(5))
         return DataError(
             f"No usable rows: each of the {tally.n_read:,} rows of {self.source.name} lacks a "
@@ -115,6 +148,19 @@ def naming_rows(source: Source) -> Iterator[None]:
         yield
     except BadValueError as error:
         raise DataError(f"{error.what} in {source.place(error.position)}. {error.remedy}") from None
+
+
+def _with_weight(rows: Chunk, weighting: Weighting) -> Chunk:
+    weights = rows.numbers(weighting.column)
+    wrong, remedy = weights < 0, "Weights must be 0 or more."
+    if weighting.is_frequency:
+        wrong |= weights != np.rint(weights)
+        remedy = "Frequencies are whole numbers from 0. For precisions, use weights."
+    if wrong.any():
+        row = int(wrong.argmax())
+        what = f"Column {weighting.column!r} has the weight {weights[row]:g}"
+        raise BadValueError(int(rows.positions[row]), what, remedy)
+    return rows if weights.all() else rows[np.flatnonzero(weights)]
 
 
 def _is_clean(values: Any) -> bool:

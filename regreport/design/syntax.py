@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from regreport.design.limits import MOST_CHARACTERS, MOST_NESTING
@@ -111,6 +111,30 @@ def parse(text: str) -> Formula:
             f"The formula is longer than {MOST_CHARACTERS:,} characters. Use '.' for all columns."
         )
     return _Parser(text).formula()
+
+
+def source_text(node: Node) -> str:
+    """Text that parses to the same tree. `str` gives a label, which has no backticks."""
+    return str(_with_backticks(node))
+
+
+def _with_backticks(node: Node) -> Node:
+    match node:
+        case Name(name, offset, True):
+            token = _TOKEN.fullmatch(name)
+            is_plain = token and token["name"] == name != "."
+            return node if is_plain else Name(f"`{name.replace('`', '``')}`", offset)
+        case Call():
+            keywords = tuple((key, _with_backticks(value)) for key, value in node.keywords)
+            return replace(
+                node, arguments=tuple(map(_with_backticks, node.arguments)), keywords=keywords
+            )
+        case Prefix():
+            return replace(node, operand=_with_backticks(node.operand))
+        case Chain():
+            links = tuple((operator, _with_backticks(other)) for operator, other in node.links)
+            return Chain(_with_backticks(node.first), links, node.offset)
+    return node
 
 
 def names_in(node: Node) -> list[str]:

@@ -12,6 +12,13 @@ from regreport.document.text import Textual
 
 
 @dataclass(frozen=True)
+class Heading:
+    """Within a section."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Paragraph:
     """A "lead" introduces the next block, and stays on its page."""
 
@@ -87,7 +94,7 @@ class Figure:
     plots: Sequence[Plot]
 
 
-Block = Paragraph | Bullets | Relation | Equation | Facts | Card | Table | Figure
+Block = Heading | Paragraph | Bullets | Relation | Equation | Facts | Card | Table | Figure
 
 
 @dataclass(frozen=True)

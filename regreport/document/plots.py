@@ -31,9 +31,28 @@ class Cells:
 
 @dataclass(frozen=True)
 class Line:
+    """Each "series" takes the next colour. A line with a `label` is in the legend."""
+
     x: Series
     y: Series
-    role: Literal["fit", "contour"] = "fit"
+    role: Literal["fit", "contour", "series", "faint"] = "fit"
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Region:
+    """A shaded polygon."""
+
+    x: Series
+    y: Series
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A named place on the x axis."""
+
+    x: float
+    text: str
 
 
 @dataclass(frozen=True)
@@ -76,7 +95,7 @@ class HeatMap:
     names: Sequence[str]
 
 
-Layer = Points | Cells | Line | Ribbon | Guide | Label | Intervals | HeatMap
+Layer = Points | Cells | Line | Region | Ribbon | Marker | Guide | Label | Intervals | HeatMap
 
 
 @dataclass(frozen=True)
@@ -84,7 +103,7 @@ class Axis:
     """`limits` overrides the range of the layers."""
 
     label: Textual = ""
-    scale: Literal["linear", "date"] = "linear"
+    scale: Literal["linear", "whole", "log", "date"] = "linear"
     limits: tuple[float, float] | None = None
 
 
@@ -94,3 +113,4 @@ class Plot:
     x: Axis
     y: Axis
     layers: Sequence[Layer]
+    same_scale: bool = False

@@ -3,27 +3,39 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any, ClassVar
 
-import msgspec
+from msgspec.structs import replace
 
+from regreport.models import curves
 from regreport.models.collinearity import CollinearityAnalysis
+from regreport.models.columns import Columns
+from regreport.models.descent import DescentOptions, run_descent
 from regreport.models.description import describe, summarise_rows
+from regreport.models.fitted import Fitted
 from regreport.models.layout import column_records, term_records
 from regreport.models.least_squares import LeastSquares
-from regreport.models.row_pass import RowPass
-from regreport.models.scan import Totals, scan
+from regreport.models.penalised import Penalised, edge_of
+from regreport.models.row_pass import LeaveOneOut, RowPass
+from regreport.models.scan import Totals, row_labels, scan
 from regreport.models.solution import Solution
+from regreport.models.standardised import Standardised
 from regreport.models.term_tests import type_two
-from regreport.results.description import RowDetail
+from regreport.results.descent import Descent
+from regreport.results.description import Description, RowDetail
 from regreport.results.estimates import Statistics
-from regreport.results.model import Model
+from regreport.results.model import Model, RowSet
+from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
+from regreport.results.record import defined_list
 
 
 class CollinearityModel:
     """The columns of a formula by themselves."""
 
-    def __init__(self, solution: Solution) -> None:
+    kind: ClassVar[Any] = "collinearity"
+
+    def __init__(self, solution: Columns) -> None:
         self.solution = solution
 
     @cached_property
@@ -36,12 +48,15 @@ class CollinearityModel:
         return scan(design, lambda rows: summarise_rows(design, rows, None))
 
     def record(self, detail: RowDetail) -> Model:
+        return self._outline(describe(self.solution, self.totals, detail))
+
+    def _outline(self, data: Description) -> Model:
         design, tally = self.solution.design, self.solution.tally
         return Model(
             name=design.formula,
-            kind="collinearity",
+            kind=self.kind,
             formula=design.formula,
-            n_obs=tally.n_used,
+            n_obs=self.solution.n,
             n_dropped=tally.n_read - tally.n_used,
             response=design.response.label if design.response else None,
             offset=design.offset.label if design.offset else None,
@@ -49,38 +64,119 @@ class CollinearityModel:
             collinearity=self.collinearity.record,
             terms=term_records(self.solution),
             columns=column_records(self.solution),
-            extended_precision=self.solution.summary.exact,
-            data=describe(self.solution, self.totals, detail),
+            extended_precision=self.solution.is_exact,
+            data=data,
             plots=Plots(),
         )
 
 
-class LeastSquaresModel(CollinearityModel):
-    def __init__(self, solution: Solution, level: float) -> None:
-        super().__init__(solution)
-        self.fit = LeastSquares(solution, level)
+class FittedModel(CollinearityModel):
+    descent: Descent | None = None
+
+    def __init__(self, fit: Fitted) -> None:
+        super().__init__(fit.solution)
+        self.fit = fit
 
     @cached_property
-    def _row_pass(self) -> RowPass:
+    def row_pass(self) -> RowPass:
         return RowPass(self.fit, self.collinearity)
 
     @cached_property
     def totals(self) -> Totals:
-        return self._row_pass.totals
+        return self.row_pass.totals
 
     @cached_property
     def statistics(self) -> Statistics:
-        return self.fit.statistics(self._row_pass.loocv_mse)
+        return self.fit.statistics(self.row_pass.leave_one_out.mse)
 
     def record(self, detail: RowDetail) -> Model:
-        return msgspec.structs.replace(
-            super().record(detail),
-            kind="ols",
-            level=self.fit.level,
+        data = describe(self.solution, self.totals, detail)
+        model = self.supporting_record(data, self.row_pass.leave_one_out, detail)
+        plots = self.row_pass.plots(binned=detail == "none")
+        if self._least_squares:
+            pairs = self.collinearity.strongest_pairs
+            plots = replace(plots, contours=curves.loss_contours(self._least_squares, pairs))
+        return replace(model, supporting=False, plots=plots, descent=self.descent)
+
+    def supporting_record(
+        self, data: Description, left_out: LeaveOneOut, detail: RowDetail
+    ) -> Model:
+        """Without plots, for a model that a report mentions only in a comparison."""
+        rows = left_out.leverage_one
+        labels = [] if detail == "none" else row_labels(self.solution.design, rows.positions)
+        return replace(
+            self._outline(data),
+            supporting=True,
             coefficients=self.fit.coefficients(),
-            statistics=self.statistics,
+            statistics=self.fit.statistics(left_out.mse),
+            leverage_one=RowSet(rows.count, labels),
+        )
+
+    @cached_property
+    def _least_squares(self) -> LeastSquares | None:
+        if isinstance(self.fit, LeastSquares):
+            return self.fit
+        return LeastSquares(self.solution, 0.95) if isinstance(self.solution, Solution) else None
+
+
+class LeastSquaresModel(FittedModel):
+    kind = "ols"
+    fit: LeastSquares
+
+    def __init__(
+        self, solution: Solution, level: float, descent: DescentOptions | None = None
+    ) -> None:
+        fit = LeastSquares(solution, level)
+        if descent:
+            problem = Standardised(solution, True, solution.own.kept[solution.design.intercept :])
+            exact = fit.estimates[problem.free] * problem.scales
+            self.descent, weights = run_descent(problem, 0.0, exact, descent)
+            if self.descent.converged:
+                fit = LeastSquares(solution.with_estimates(problem.estimates(weights)), level)
+        super().__init__(fit)
+
+    def supporting_record(
+        self, data: Description, left_out: LeaveOneOut, detail: RowDetail
+    ) -> Model:
+        return replace(
+            super().supporting_record(data, left_out, detail),
+            level=self.fit.level,
             anova=self.fit.anova(),
             term_tests=type_two(self.fit),
-            leverage_one=self._row_pass.leverage_one(named=detail != "none"),
-            plots=self._row_pass.plots(binned=detail == "none"),
         )
+
+
+class PenalisedModel(FittedModel):
+    fit: Penalised
+
+    def __init__(self, fit: Penalised, descent: DescentOptions | None = None) -> None:
+        weights = fit.optimum()
+        if descent:
+            self.descent, weights = run_descent(fit.problem, fit.penalty, weights, descent)
+        fit.weights = weights
+        super().__init__(fit)
+
+    def record(self, detail: RowDetail) -> Model:
+        fit, plain = self.fit, self._least_squares
+        sklearn, glmnet = fit.in_peers_terms()
+        curve = self.row_pass.curve(plain) if plain else None
+        edge: Any = edge_of(fit.scores["cv_mse"])
+        penalisation = Penalisation(
+            penalty=fit.penalty,
+            l1_ratio=fit.l1_ratio,
+            standardize=fit.problem.standardize,
+            own_grid=fit.own_grid is not None,
+            edge=edge,
+            bound=fit.bound,
+            sklearn=sklearn,
+            glmnet=glmnet,
+            path=fit.path_record(fit.scores, fit.path_weights()),
+            unpenalised=defined_list((plain.estimates * plain.solution.sds[:-1])[1:])
+            if plain
+            else None,
+            unpenalised_curve=curve.curve if curve else None,
+            ball=curves.ball(fit.problem, fit.weights, fit.l1_ratio, fit.bound),
+            **fit.details(),
+        )
+        kind = "lasso" if fit.l1_ratio else "ridge"
+        return replace(super().record(detail), kind=kind, penalisation=penalisation)

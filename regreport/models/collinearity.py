@@ -11,6 +11,7 @@ import numpy as np
 
 from regreport.arrays import Floats, Integers
 from regreport.design.coding import CodedTerm
+from regreport.models.columns import Columns
 from regreport.models.solution import Solution, Triangle
 from regreport.numerics.collinear import UnitFactor
 from regreport.numerics.sketch import largest
@@ -30,6 +31,7 @@ from regreport.results.record import defined, defined_list
 _WRITTEN_FROM_VIF = 10.0
 _MOST_NEAR_DEPENDENCIES = 5
 _MOST_PAIRS = 10
+_MOST_SEARCHED_COLUMNS = 5_000
 _WEAKEST_DIMENSIONS = 10
 _OVERVIEW_CELLS = 100
 
@@ -37,31 +39,62 @@ _OVERVIEW_CELLS = 100
 class CollinearityAnalysis:
     """Each measure is computed on first use. Arrays leave out the constant."""
 
-    def __init__(self, solution: Solution) -> None:
+    def __init__(self, solution: Columns) -> None:
         self._solution = solution
         self._design = solution.design
         self.names = self._design.names[1:]
         self._size = len(self.names)
-        self._kept = solution.centred.kept[1:]
-        self._unit = _unit_factor(solution.centred, self._kept)
+        # Held rows have no factor, and so no measure that needs one.
+        self._own: Triangle | None = None
+        self._centred: Triangle | None = None
+        self._kept = np.arange(0)
+        if isinstance(solution, Solution):
+            self._own, self._centred = solution.own, solution.centred
+            self._kept = solution.centred.kept[1:]
+        self._unit = _unit_factor(self._centred, self._kept)
 
     @cached_property
     def correlation(self) -> Floats:
-        """Of the model columns, followed by the response if there is one."""
-        sds = self._solution.sds[1:]
-        lengths = np.where(sds > 0, sds, nan) * sqrt(self._solution.summary.total_weight)
-        units = self._solution.centred.columns[1:, 1:] / lengths
-        correlation = np.clip(units.T @ units, -1.0, 1.0)
-        np.fill_diagonal(correlation, np.where(sds > 0, 1.0, nan))
-        return np.asarray(correlation)
+        """Of the model columns."""
+        correlation = self._correlations(np.s_[1 : self._size + 1])
+        np.fill_diagonal(correlation, np.where(self._sds > 0, 1.0, nan))
+        return correlation
 
     @cached_property
     def covariance(self) -> Floats:
-        n, sds = self._solution.summary.n_rows, self._solution.sds[1:]
-        return np.asarray(np.nan_to_num(self.correlation) * np.outer(sds, sds) * n / (n - 1 or nan))
+        return np.nan_to_num(self.correlation) * np.outer(self._sds, self._sds) * self._bessel
+
+    @cached_property
+    def response_correlation(self) -> Floats:
+        return self._correlations(np.s_[-1:])[:, 0]
+
+    @cached_property
+    def response_covariance(self) -> Floats:
+        sds = self._sds * self._solution.sds[-1]
+        return np.asarray(np.nan_to_num(self.response_correlation) * sds * self._bessel)
+
+    @property
+    def has_response(self) -> bool:
+        return self._design.response is not None
+
+    @property
+    def _sds(self) -> Floats:
+        return self._solution.sds[1 : self._size + 1]
+
+    @property
+    def _bessel(self) -> float:
+        return self._solution.n / (self._solution.n - 1 or nan)
+
+    def _correlations(self, others: slice) -> Floats:
+        root, own = self._solution.centred_root, np.s_[1 : self._size + 1]
+        lengths = np.where(self._solution.sds > 0, self._solution.sds, nan)
+        products = root[:, own].T @ root[:, others] / self._solution.total_weight
+        return np.asarray(np.clip(products / lengths[own, None] / lengths[others], -1.0, 1.0))
 
     @property
     def log_determinant(self) -> float:
+        if not self._own and self._size < self._solution.tally.n_used:
+            return nan
         return self._unit.log_determinant if len(self._kept) == self._size else -inf
 
     @property
@@ -70,6 +103,8 @@ class CollinearityAnalysis:
 
     @cached_property
     def term_vifs(self) -> list[TermVif]:
+        if not self._own:
+            return [TermVif(t.name, len(t.columns), None, None, None) for t in self._design.terms]
         rows = []
         for term in self._design.terms:
             block = self._places([term])
@@ -88,10 +123,10 @@ class CollinearityAnalysis:
 
     def belsley(self, centred: bool, most: int | None = None) -> Belsley:
         """Centred is SAS's COLLINOINT. Uncentred, with the intercept as a column, is its COLLIN."""
-        kept = self._kept if centred else self._solution.own.kept
+        kept = self._kept if centred or not self._own else self._own.kept
         if not len(kept):
             return Belsley([], [])
-        unit = self._unit if centred else _unit_factor(self._solution.own, kept)
+        unit = self._unit if centred else _unit_factor(self._own, kept)
         rows = np.s_[-most:] if most else np.s_[:]
         parts = np.square(unit.spectrum[0]), unit.condition_indices, unit.variance_proportions
         dimensions = zip(*(part[rows].tolist() for part in parts), strict=True)
@@ -100,7 +135,9 @@ class CollinearityAnalysis:
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
-        own, means, sds = self._solution.own, self._solution.means, self._solution.sds
+        own, means, sds = self._own, self._solution.means, self._solution.sds
+        if not own:
+            return []
         found = []
         for column in (np.flatnonzero(~own.factor.kept[1 : self._size + 1]) + 1).tolist():
             weights = own.regression(column, exact=True)
@@ -116,6 +153,8 @@ class CollinearityAnalysis:
 
     @cached_property
     def strongest_pairs(self) -> list[Pair]:
+        if not self._has_matrix:
+            return []
         first, second = np.triu_indices(self._size, 1)
         values = self.correlation[first, second]
         best = largest(np.nan_to_num(np.abs(values), nan=-1.0), _MOST_PAIRS)
@@ -127,36 +166,44 @@ class CollinearityAnalysis:
 
     @cached_property
     def record(self) -> Collinearity:
-        own = np.s_[: self._size, : self._size]
         is_wide = self._size > MOST_MATRIX_COLUMNS
-        has_response = self._design.response is not None
+        has_response = self.has_response
         most = _WEAKEST_DIMENSIONS if is_wide else None
         remaining = self._unit.log_determinant
         return Collinearity(
             columns=self.names,
-            determinant=exp(self.log_determinant),
+            determinant=defined(exp(self.log_determinant)),
             log_determinant=defined(self.log_determinant),
             condition_number=defined(self.condition_number),
-            correlation=None if is_wide else defined_list(self.correlation[own]),
-            covariance=None if is_wide else defined_list(self.covariance[own]),
+            correlation=None if is_wide else defined_list(self.correlation),
+            covariance=None if is_wide else defined_list(self.covariance),
             vif=self.term_vifs,
             column_vif=self.column_vifs,
-            variance=defined_list(self.covariance.diagonal()[: self._size]),
-            response_correlation=defined_list(self.correlation[-1, :-1]) if has_response else None,
-            response_covariance=defined_list(self.covariance[-1, :-1]) if has_response else None,
-            response_variance=defined(self.covariance[-1, -1]) if has_response else None,
-            set_aside=[name for k, name in enumerate(self.names, 1) if k not in self._place],
+            variance=defined_list(self._sds**2 * self._bessel),
+            response_correlation=defined_list(self.response_correlation) if has_response else None,
+            response_covariance=defined_list(self.response_covariance) if has_response else None,
+            response_variance=defined(self._solution.sds[-1] ** 2 * self._bessel)
+            if has_response
+            else None,
+            set_aside=[
+                name for k, name in enumerate(self.names, 1) if self._own and k not in self._place
+            ],
+            factored=self._own is not None,
             remaining=Conditioning(exp(remaining), remaining, defined(self._remaining_condition)),
             belsley=self.belsley(False, most),
             belsley_centred=self.belsley(True, most),
             dependencies=self.dependencies,
             strongest_pairs=self.strongest_pairs,
-            correlation_overview=defined_list(_overview(self.correlation[own]))
-            if is_wide
+            correlation_overview=defined_list(_overview(self.correlation))
+            if is_wide and self._has_matrix
             else None,
             feasible_correlation=self._feasible_correlation() if has_response else None,
             between_inputs_vif=defined(self._between_inputs_vif()),
         )
+
+    @property
+    def _has_matrix(self) -> bool:
+        return self._size <= _MOST_SEARCHED_COLUMNS
 
     @property
     def _remaining_condition(self) -> float:
@@ -172,11 +219,11 @@ class CollinearityAnalysis:
     @cached_property
     def _centred_unit(self) -> UnitFactor:
         """The factor that centring each variable before taking powers and products would give."""
-        if all(sum(piece.power for piece in pieces) < 2 for pieces in self._design.pieces):
+        degrees = (sum(piece.power for piece in pieces) for pieces in self._design.pieces)
+        if not self._centred or max(degrees) < 2:
             return self._unit
-        summary, factor = self._solution.summary, self._solution.centred.factor
-        centring = self._design.matrix.centring(summary.products.high[0] / summary.total_weight)
-        r = centring.inverse_columns(factor.r)[np.ix_(self._kept, self._kept)]
+        centring = self._design.matrix.centring(self._solution.working_means)
+        r = centring.inverse_columns(self._centred.factor.r)[np.ix_(self._kept, self._kept)]
         return UnitFactor.of(r, np.linalg.inv(r))
 
     def _between_inputs_vif(self) -> float:
@@ -188,9 +235,9 @@ class CollinearityAnalysis:
         return exp(max(logs, default=nan))
 
     def _feasible_correlation(self) -> tuple[float, float] | None:
-        if self._size != 2 or np.isnan(self.correlation).any():
+        if self._size != 2 or np.isnan(self.response_correlation).any():
             return None
-        first, second = self.correlation[-1, :2].tolist()
+        first, second = self.response_correlation.tolist()
         margin = sqrt((1 - first**2) * (1 - second**2))
         return first * second - margin, first * second + margin
 
@@ -208,7 +255,9 @@ class CollinearityAnalysis:
         return Dependency(names[column], float(constant) + 0.0, terms, exact, unexplained or 0.0)
 
 
-def _unit_factor(triangle: Triangle, columns: Integers) -> UnitFactor:
+def _unit_factor(triangle: Triangle | None, columns: Integers) -> UnitFactor:
+    if triangle is None:
+        return UnitFactor(np.empty((0, 0)), np.empty((0, 0)))
     block = np.ix_(columns, columns)
     return UnitFactor.of(triangle.columns[block], triangle.inverse[block])
 

@@ -1,37 +1,44 @@
-"""Plot data that needs no rows: the fitted curve and the contours of the loss."""
+"""Plot data that needs no rows: the fitted curve, and the contours of the loss."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.design.expressions import BadValueError
 from regreport.errors import DataError
+from regreport.models.fitted import Fitted
 from regreport.models.least_squares import LeastSquares
-from regreport.models.observations import predict
+from regreport.models.scan import Totals
+from regreport.models.standardised import Standardised
+from regreport.models.typical import typical_rows
 from regreport.numerics.collinear import triangle
 from regreport.numerics.moments import Moments
 from regreport.results.collinearity import Pair
+from regreport.results.penalties import Ball
 from regreport.results.plots import Band, Contours, Curve, FittedCurve
-from regreport.sources.chunk import Chunk
 
 _CURVE_POINTS = 241
-_RING_POINTS = 96
+_ANGLES = np.linspace(0, 2 * np.pi, 97)
+_CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LOSS_MULTIPLES = (1.1, 1.5, 2.0, 3.0, 5.0)
 
 
-def fitted_curve(fit: LeastSquares, column: str, extent: Moments) -> FittedCurve | None:
-    """Over the range of the only predictor, or None if the model is undefined somewhere in it."""
+def partial_curve(fit: Fitted, column: str, totals: Totals) -> FittedCurve | None:
+    """Over one input's range with the others typical, or None if the model is undefined in it."""
+    extent: Moments = totals["moments", column]
     x = np.linspace(extent.low, extent.high, _CURVE_POINTS)
     try:
-        table = predict(fit, Chunk({column: x}, np.arange(len(x))), "confidence")
+        table = fit.predict(typical_rows(fit.design, totals, {column: x}), "confidence")
     except (BadValueError, DataError):
         return None
-    band = Band(x.tolist(), table["lower"].tolist(), table["upper"].tolist())
-    return FittedCurve(
-        Curve(x.tolist(), table["fitted"].tolist()), None if fit.degeneracy else band
-    )
+    band = None
+    if "lower" in table and np.isfinite(table["lower"]).all():
+        band = Band(x.tolist(), table["lower"].tolist(), table["upper"].tolist())
+    return FittedCurve(Curve(x.tolist(), table["fitted"].tolist()), band)
 
 
 def loss_contours(fit: LeastSquares, pairs: list[Pair]) -> Contours | None:
@@ -43,19 +50,38 @@ def loss_contours(fit: LeastSquares, pairs: list[Pair]) -> Contours | None:
     for pair in [] if fit.degeneracy or not fit.design.intercept else pairs:
         columns = [place[pair.first], place[pair.second]]
         if fit.factor.kept[columns].all():
-            break
-    else:
-        return None
-    sds, weight = solution.sds[columns], solution.summary.total_weight
-    r = triangle(solution.own.columns[1:, columns] / sds / sqrt(weight))
-    centre, mse = fit.estimates[columns] * sds, fit.rss / weight
-    angles = np.linspace(0, 2 * np.pi, _RING_POINTS + 1)
-    unit_ring = np.linalg.solve(r, [np.cos(angles), np.sin(angles)])
-    rings = (centre[:, None] + sqrt(mse * (k - 1)) * unit_ring for k in _LOSS_MULTIPLES)
+            sds, mse = solution.sds[columns], fit.rss / solution.total_weight
+            root = solution.root[:, columns] / sds / sqrt(solution.total_weight)
+            rises = [mse * (multiple - 1) for multiple in _LOSS_MULTIPLES]
+            centre = fit.estimates[columns] * sds
+            return contours_around(root, centre, [pair.first, pair.second], mse, rises)
+    return None
+
+
+def contours_around(
+    root: Floats, centre: Floats, names: Sequence[str], least: float, rises: Sequence[float]
+) -> Contours:
+    """The ellipses on which ‖root·(w − centre)‖² equals each rise."""
+    unit_ring = np.linalg.solve(triangle(root), _CIRCLE)
+    first, second = (root / np.linalg.norm(root, axis=0)).T
     return Contours(
-        columns=(pair.first, pair.second),
+        columns=(names[0], names[1]),
         centre=(float(centre[0]), float(centre[1])),
-        correlation=pair.correlation,
-        levels=[mse * multiple for multiple in _LOSS_MULTIPLES],
-        rings=[Curve(*ring.tolist()) for ring in rings],
+        correlation=float(first @ second),
+        least=least,
+        levels=[least + rise for rise in rises],
+        rings=[Curve(*(centre[:, None] + sqrt(rise) * unit_ring).tolist()) for rise in rises],
     )
+
+
+def ball(problem: Standardised, weights: Floats, l1_ratio: float, bound: float) -> Ball | None:
+    """The last ring touches the ball at the penalised weights."""
+    if len(weights) != 2 or len(problem.spectrum.values) != 2 or not bound:
+        return None
+    [free] = problem.spectrum.weights(np.zeros(1))
+    rise = float(np.square(problem.root @ (weights - free)).sum())
+    contours = contours_around(problem.root, free, problem.names, 0, [rise / 9, rise * 4 / 9, rise])
+    linear = l1_ratio * np.abs(_CIRCLE).sum(axis=0)
+    radius = 2 * bound / (linear + np.sqrt(linear**2 + 4 * (1 - l1_ratio) * bound))
+    touch = float(weights[0]), float(weights[1])
+    return Ball(Curve(*(radius * _CIRCLE).tolist()), contours.rings, contours.centre, touch)

@@ -7,8 +7,8 @@ import numpy as np
 from regreport.arrays import Floats
 from regreport.design.design import Design
 from regreport.errors import UsageError
+from regreport.models.columns import Columns
 from regreport.models.scan import Totals, row_labels
-from regreport.models.solution import Solution
 from regreport.numerics.moments import Moments
 from regreport.results.description import (
     Description,
@@ -22,31 +22,52 @@ from regreport.results.record import defined
 from regreport.sources.chunk import Chunk, Labels, as_labels
 
 MOST_LISTED_CELLS = 100_000
+_MIXER = 0x9E3779B97F4A7C15
 
 
 def summarise_rows(design: Design, rows: Chunk, response: Floats | None) -> Totals:
     totals: Totals = {}
-    for name in design.rows.required:
+    weights = design.weights(rows)
+    totals["rows key"] = _rows_key(design, rows, weights)
+    for name in design.rows.inputs:
         values = rows.columns[name]
         if not design.is_categorical(name):
-            totals["moments", name] = Moments.of(rows.numbers(name))
+            totals["moments", name] = Moments.of(rows.numbers(name), weights)
             continue
         factor = design.factor_columns.get(name)
         labels = Labels(factor.codes(rows), factor.levels) if factor else as_labels(values)
         by_level = Moments.by_group(
-            np.zeros(len(rows)) if response is None else response, labels.codes
+            np.zeros(len(rows)) if response is None else response, labels.codes, weights
         )
         totals |= {("level", name, labels.levels[code]): m for code, m in by_level.items()}
     return totals
 
 
-def describe(solution: Solution, totals: Totals, detail: RowDetail) -> Description:
-    design, source = solution.design, solution.design.rows.source
+def _rows_key(design: Design, rows: Chunk, weights: Floats | None) -> int:
+    """A sum of hashes, one for each row, of its position, its weight and its response's inputs."""
+    keys = rows.positions.astype(np.uint64) + np.uint64(1)
+    names = design.response.columns if design.response else []
+    for values in [*(rows.columns[name] for name in names), weights]:
+        keys *= np.uint64(_MIXER)
+        keys ^= keys >> np.uint64(29)
+        if isinstance(values, np.ndarray):
+            keys += values.view(np.uint64)
+    keys *= keys | np.uint64(1)
+    return int(keys.sum())
+
+
+def level_moments(totals: Totals) -> dict[str, dict[str, Moments]]:
+    """The response's moments at each level of each categorical column."""
     levels: dict[str, dict[str, Moments]] = {}
     for key, moments in totals.items():
-        match key:
-            case ("level", str(name), str(level)):
-                levels.setdefault(name, {})[level] = moments
+        if isinstance(key, tuple) and key[0] == "level":
+            levels.setdefault(key[1], {})[key[2]] = moments
+    return levels
+
+
+def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Description:
+    design, source = solution.design, solution.design.rows.source
+    levels, weighting = level_moments(totals), design.rows.weighting
     hash_function, digest = source.digest(design.rows.columns)
     id_column = None if detail == "none" else design.id_column
     return Description(
@@ -55,12 +76,16 @@ def describe(solution: Solution, totals: Totals, detail: RowDetail) -> Descripti
         hash=digest,
         n_read=solution.tally.n_read,
         missing={n: count for n in design.rows.required if (count := solution.tally.missing[n])},
+        n_used=solution.tally.n_used,
+        rows_key=f"{totals['rows key'] % 2**64:016x}",
+        n_zero_weight=solution.tally.n_zero_weight,
+        weights=weighting.column if weighting else None,
         row_noun="id" if id_column else source.row_noun,
         id_column=id_column,
         row_detail=detail,
         numeric=[
             _numeric(design, name, totals["moments", name], detail)
-            for name in design.rows.required
+            for name in design.rows.inputs
             if name not in levels
         ],
         factors=[_factor(design, name, found, detail) for name, found in levels.items()],
@@ -89,7 +114,7 @@ def _factor(
     return FactorSummary(name, summaries)
 
 
-def _listing(solution: Solution) -> Listing:
+def _listing(solution: Columns) -> Listing:
     design = solution.design
     names = list(design.rows.required)
     if (cells := solution.tally.n_used * len(names)) > MOST_LISTED_CELLS:

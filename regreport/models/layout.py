@@ -4,11 +4,11 @@ from regreport.design.bases import Spline
 from regreport.design.coding import CodedTerm
 from regreport.design.factors import Factor
 from regreport.design.variables import Powers
-from regreport.models.solution import Solution
+from regreport.models.columns import Columns
 from regreport.results.estimates import ModelColumn, Part, Term, TermKind
 
 
-def term_records(solution: Solution) -> list[Term]:
+def term_records(solution: Columns) -> list[Term]:
     return [
         Term(
             name=term.name,
@@ -26,7 +26,7 @@ def term_records(solution: Solution) -> list[Term]:
     ]
 
 
-def column_records(solution: Solution) -> list[ModelColumn]:
+def column_records(solution: Columns) -> list[ModelColumn]:
     design = solution.design
     columns = zip(design.names, design.pieces, solution.means, solution.sds, strict=False)
     return [

@@ -8,10 +8,13 @@ from math import log, nan, pi, sqrt
 import numpy as np
 
 from regreport.arrays import Floats
+from regreport.models.fitted import Fitted, Table
+from regreport.models.projection import Projection
 from regreport.models.solution import Solution
 from regreport.numerics import distributions
-from regreport.results.estimates import AnovaRow, Coefficient, Degeneracy, Statistics
-from regreport.results.record import defined, defined_list
+from regreport.results.estimates import AnovaRow, Degeneracy, Statistics
+from regreport.results.record import defined
+from regreport.sources.chunk import Chunk
 
 # However coarse the inputs' rounding may be, a fit that leaves more of y's spread is not exact.
 _MOST_EXACT_RESIDUAL = 1e-4
@@ -19,14 +22,14 @@ _MOST_EXACT_RESIDUAL = 1e-4
 _NEGLIGIBLE_T = 1e-14
 
 
-class LeastSquares:
-    """Arrays here are indexed by model column, with the constant at 0."""
+class LeastSquares(Fitted):
+    solution: Solution
 
     def __init__(self, solution: Solution, level: float) -> None:
-        self.solution, self.level = solution, level
-        self.design = solution.design
+        super().__init__(solution)
+        self.level = level
         self.factor = solution.own.factor
-        self.n = solution.summary.n_rows
+        self.n = solution.n
         self.rank = len(solution.own.kept)
         self.df_residual = self.n - self.rank
         self.df_model = self.rank - self.design.intercept
@@ -38,7 +41,10 @@ class LeastSquares:
         if self.degeneracy == "constant_response":
             self._squares[:] = 0.0
         self.rss = 0.0 if self.degeneracy else float(self.factor.pivots[-1]) ** 2
-        self.sigma = sqrt(self.rss / self.df_residual) if self.df_residual else nan
+
+    @property
+    def sigma(self) -> float:
+        return sqrt(self.rss / self.df_residual) if self.df_residual else nan
 
     @cached_property
     def estimates(self) -> Floats:
@@ -55,40 +61,35 @@ class LeastSquares:
     def critical_t(self) -> float:
         return nan if self.degeneracy else distributions.t_critical(self.level, self.df_residual)
 
-    @cached_property
-    def coefficient_table(self) -> Floats:
-        """One row for each model column, with the fields of a Coefficient after `term`."""
-        estimates, sds = self.estimates, self.solution.sds
-        errors = self.sigma * self._unit_errors
-        errors[np.isnan(estimates)] = nan
+    def inference(self) -> list[Floats]:
+        estimates = self.estimates
+        errors = np.where(np.isnan(estimates), nan, self.sigma * self._unit_errors)
         t = np.full(len(errors), nan) if self.degeneracy else estimates / errors
         margins = self.critical_t * errors
-        per_sd = np.where(sds[:-1] > 0, estimates * sds[:-1], nan)
-        columns = [
-            estimates,
-            errors,
-            t,
-            distributions.t_p_values(t, self.df_residual),
-            estimates - margins,
-            estimates + margins,
-            per_sd,
-            per_sd / (sds[-1] or nan),
-        ]
-        return np.asarray(np.column_stack(columns)[self.first :] + 0.0)
+        p_values = distributions.t_p_values(t, self.df_residual)
+        return [errors, t, p_values, estimates - margins, estimates + margins]
 
-    @property
-    def first(self) -> int:
-        """The first column that has a coefficient."""
-        return 0 if self.design.intercept else 1
+    def observe(self, rows: Chunk) -> Table:
+        projection = Projection(self.solution, rows)
+        leverage = projection.leverage(self.precisions(rows))
+        is_exact = (leverage == 1) | (self.degeneracy is not None)
+        return self.row_table(rows, np.where(is_exact, 0.0, projection.residual), leverage)
 
-    def coefficients(self) -> list[Coefficient]:
-        rows = zip(
-            self.design.names[self.first :], defined_list(self.coefficient_table), strict=True
-        )
-        return [Coefficient(name, *values) for name, values in rows]
+    def predict(self, rows: Chunk, interval: str | None) -> Table:
+        """The fitted mean with its standard error, and limits for that mean or for a new value."""
+        projection = Projection(self.solution, rows, new=True)
+        fitted = self.design.matrix.response_origin - projection.residual + self.offset(rows)
+        spread = error = self.sigma * np.sqrt(projection.variances)
+        table = {"fitted": fitted, "std_error": error}
+        if interval == "prediction":
+            spread = np.hypot(error, self.sigma / np.sqrt(self.precisions(rows)))
+        if interval is not None:
+            margin = self.critical_t * spread
+            table |= {"lower": fitted - margin, "upper": fitted + margin}
+        return table
 
     def statistics(self, loocv_mse: float) -> Statistics:
-        explained, weight = float(self._squares.sum()), self.solution.summary.total_weight
+        explained, weight = float(self._squares.sum()), self.solution.total_weight
         total = explained + self.rss
         r_squared = explained / total if total else nan
         shrinkage = (self.n - self.design.intercept) / (self.df_residual or nan)
@@ -96,9 +97,10 @@ class LeastSquares:
         log_likelihood = nan
         if self.rss:
             log_likelihood = -self.n / 2 * (log(2 * pi * self.rss / self.n) + 1)
-            log_likelihood += self.solution.summary.log_weights / 2
+            if self.n == self.solution.tally.n_used:  # Frequencies are rows, not precisions.
+                log_likelihood += self.solution.summary.log_weights / 2
         return Statistics(
-            r=defined(self._correlation(r_squared)),
+            r=defined(self.correlation_with_response()),
             r_squared=defined(r_squared),
             adj_r_squared=defined(1 - self.rss / (total or nan) * shrinkage),
             r_squared_centred=self.design.intercept,
@@ -143,21 +145,6 @@ class LeastSquares:
         f = nan if self.degeneracy else squares / df / self.sigma**2
         p = distributions.f_p_value(f, df, self.df_residual)
         return AnovaRow(name, df, squares, squares / df, defined(f), defined(p))
-
-    def _correlation(self, r_squared: float) -> float:
-        """cor(y, ŷ), which takes the slope's sign when there is only one."""
-        if not self.df_model or not self.solution.sds[-1]:
-            return nan
-        slopes = self.solution.own.kept[self.design.intercept :]
-        sign = np.sign(self.estimates[slopes[0]]) if len(slopes) == 1 else 1.0
-        if self.design.intercept:
-            return float(sign * sqrt(r_squared))
-        if not self.solution.sds[slopes].any():
-            return nan
-        centred = self.solution.centred.columns[1:]
-        fitted, observed = centred[:, slopes] @ self.estimates[slopes], centred[:, -1]
-        lengths = np.linalg.norm(fitted) * np.linalg.norm(observed)
-        return float(np.clip(sign * (fitted @ observed) / (lengths or nan), -1, 1))
 
     def _find_degeneracy(self) -> Degeneracy | None:
         if not self.solution.sds[-1] and (self.design.intercept or not self.factor.norms[-1]):

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from regreport.arrays import Floats, Integers
 from regreport.design.design import Design
-from regreport.design.limits import LARGEST_VALUE
 from regreport.design.rows import Tally
 from regreport.errors import DataError
+from regreport.models.columns import Columns, require_range
 from regreport.numerics.factor import Factor, factorise
 from regreport.numerics.summary import Summary
 from regreport.sources.chunk import Chunk
@@ -77,60 +77,75 @@ class Triangle:
         return weights
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(Columns):
     """`own` factors the model's columns. `centred` puts the constant first, intercept or not."""
 
-    design: Design
-    summary: Summary
-    tally: Tally
-    own: Triangle
-    centred: Triangle
+    def __init__(
+        self, design: Design, summary: Summary, tally: Tally, own: Triangle, centred: Triangle
+    ) -> None:
+        self.summary, self.own, self.centred = summary, own, centred
+        factor, weight = centred.factor, summary.total_weight
+        super().__init__(
+            design,
+            tally,
+            weight,
+            working_means=summary.products.high[0] / weight,
+            centred_root=centred.columns[1:],
+            rounding=np.where(factor.kept, 0.0, factor.noise),
+        )
+        self.root = own.columns[1:]
+        self.is_exact = summary.exact
 
-    @cached_property
-    def means(self) -> Floats:
-        return np.asarray(self.centred.columns[0] / np.sqrt(self.summary.total_weight))
+    @classmethod
+    def of(cls, design: Design, summary: Summary, tally: Tally) -> Solution | None:
+        """None when a summary in doubles might not keep 10 digits."""
+        rounding = design.matrix.rounding(summary.norms)
+        own = centred = factorise(summary, rounding)
+        if centred is not None and not design.intercept:
+            own = factorise(summary.without_constant(), rounding)
+        if own is None or centred is None:
+            return None
+        triangle = Triangle(design, own)
+        return cls(
+            design,
+            summary,
+            tally,
+            triangle,
+            triangle if own is centred else Triangle(design, centred),
+        )
 
-    @cached_property
-    def sds(self) -> Floats:
-        """Population SDs, which are zero for a column that only rounding keeps from constant."""
-        factor = self.centred.factor
-        norms = np.linalg.norm(self.centred.columns[1:], axis=0)
-        constant = ~factor.kept & (norms <= factor.noise)
-        return np.where(constant, 0.0, norms / np.sqrt(self.summary.total_weight))
+    def with_estimates(self, estimates: Floats) -> Solution:
+        """With the response's weights found in another way, so that rows and predictions follow."""
+        relations = self.own.factor.relations.scaled(1.0)
+        relations[:, -1] = self.design.matrix.change.inverse_weights(np.append(-estimates, 1.0))
+        own = Triangle(self.design, replace(self.own.factor, relations=relations))
+        return Solution(self.design, self.summary, self.tally, own, self.centred)
 
 
-def solve(design: Design) -> Solution:
+def solve(design: Design, needs_rows: bool = True) -> Solution:
     """Summarise the rows in doubles if that is sure to keep 10 digits, else in double-double."""
     width = len(design.matrix.products)
     most_rows = design.rows.source.count_rows(design.rows.columns)
-    _require_rows(design, most_rows)
+    if needs_rows:
+        _require_rows(design, most_rows)
     is_small = width <= _SMALL_COLUMNS and width * most_rows <= _SMALL_CELLS
-    solution = None if is_small else _attempt(design, exact=False)
-    solution = solution or _attempt(design, exact=True)
-    assert solution is not None
-    return solution
+    for exact in (True,) if is_small else (False, True):
+        summary, tally = _summarise(design, exact)
+        if needs_rows:
+            _require_rows(design, summary.n_rows)
+        require_range(design, summary.norms)
+        if solution := Solution.of(design, summary, tally):
+            return solution
+    raise AssertionError("An exact summary always has a factor.")
 
 
-def _attempt(design: Design, exact: bool) -> Solution | None:
+def _summarise(design: Design, exact: bool) -> tuple[Summary, Tally]:
     def summarise(rows: Chunk) -> Summary:
-        with np.errstate(all="ignore"):  # An overflow is reported below, by column.
-            return Summary.of(design.matrix.block(rows, exact))
+        with np.errstate(all="ignore"):  # An overflow is reported afterwards, by column.
+            return Summary.of(design.matrix.block(rows, exact), design.weights(rows))
 
     with np.errstate(all="ignore"):
-        summary, tally = design.reduce(summarise, operator.add)
-    _require_rows(design, summary.n_rows)
-    _require_range(design, summary)
-    rounding = design.matrix.rounding(summary.norms)
-    own = centred = factorise(summary, rounding)
-    if centred is not None and not design.intercept:
-        own = factorise(summary.without_constant(), rounding)
-    if own is None or centred is None:
-        return None
-    triangle = Triangle(design, own)
-    return Solution(
-        design, summary, tally, triangle, triangle if own is centred else Triangle(design, centred)
-    )
+        return design.reduce(summarise, operator.add)
 
 
 def _require_rows(design: Design, n_rows: int) -> None:
@@ -140,20 +155,4 @@ def _require_rows(design: Design, n_rows: int) -> None:
             f"The model has {n_columns:,} columns but only {n_rows:,} usable "
             f"row{'s' * (n_rows != 1)}, so least squares has no unique solution. Drop terms, or "
             "use a penalised fit (ridge or lasso)."
-        )
-
-
-def _require_range(design: Design, summary: Summary) -> None:
-    norms = summary.norms
-    tiny = (norms > 0) & (norms < 1 / LARGEST_VALUE)
-    if not norms.all():  # Zero may be a square that underflowed.
-        tiny |= (norms == 0) & np.any(
-            np.asarray(design.matrix.block(design.rows.first(), False)), 1
-        )
-    if (outside := tiny | ~(norms < LARGEST_VALUE)).any():
-        column = int(outside.argmax())
-        name = [*design.names, design.response.label if design.response else ""][column]
-        raise DataError(
-            f"The values of {name} are too {'small' if tiny[column] else 'large'} to square "
-            f"(the limit is 1e±{np.log10(LARGEST_VALUE):.0f}). Express the column in other units."
         )

@@ -18,10 +18,9 @@ class BasisChange:
 
     entries: Sequence[tuple[int, int, DoubleDouble]]
 
-    def select(self, columns: Sequence[int]) -> BasisChange:
-        """The map of a sub-model, which must keep the columns that its own are shifted along."""
-        place = {column: index for index, column in enumerate(columns)}
-        return BasisChange([(place[i], place[j], v) for i, j, v in self.entries if j in place])
+    def without_constant(self) -> BasisChange:
+        """The map between the same columns, once both sets are centred."""
+        return BasisChange([entry for entry in self.entries if entry[0]])
 
     def exact_weights(self, working: DoubleDouble) -> Floats:
         """M·v rounded once, since going back to the origin can cancel many digits."""
@@ -41,10 +40,19 @@ class BasisChange:
 
     def columns(self, working: Floats) -> Floats:
         """A·M⁻¹: the columns of W, in any coordinates, as those of X."""
+        if not self.entries:
+            return working
         original = working.T.copy()
         for i, j, value in self.entries:
             original[j] -= value.high * original[i]
         return original.T
+
+    def inverse_weights(self, original: Floats) -> Floats:
+        """M⁻¹·V: weights on X as weights on W."""
+        working = original.copy()
+        for i, j, value in reversed(self.entries):
+            working[i] -= value.high * working[j]
+        return working
 
     def inverse_columns(self, original: Floats) -> Floats:
         """A·M: the columns of X as those of W."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import textwrap
 import threading
 import warnings
@@ -29,6 +30,7 @@ _FONT_SIZE = 8.0
 _DIGIT = 0.62 * _FONT_SIZE / 72
 _LINE = 1.25 * _FONT_SIZE / 72
 _PAD = 0.1
+_USUAL_MARGINS = 0.75
 _HEAT_HEIGHT = 4.2
 _MOST_HEIGHT = 6.0
 _MOST_LABEL_LINES = 3
@@ -57,6 +59,10 @@ _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _DRAWING = threading.Lock()
 
 
+# Places, their labels, and their spacing as a share of the axis.
+Ticks = tuple[list[float], list[str], float]
+
+
 @dataclass(frozen=True)
 class Drawing:
     svg: bytes
@@ -70,6 +76,10 @@ def draw(plot: Plot, width: float) -> Drawing:
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure()
         axes = figure.add_axes((0, 0, 1, 1))
+        for axis, set_scale in ((plot.x, axes.set_xscale), (plot.y, axes.set_yscale)):
+            if axis.scale == "log":
+                set_scale("log")
+                axes.minorticks_off()
         for layer in plot.layers:
             draw_layer(layer, axes)
         height = _lay_out(plot, axes, width)
@@ -84,6 +94,8 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
     """Set ticks, labels and margins, and return the height."""
     named = next((layer for layer in plot.layers if isinstance(layer, Intervals | HeatMap)), None)
     inner_height = 1.85 if width < WIDE else 2.4
+    if plot.same_scale:
+        _widen_to_ratio(axes, (width - _USUAL_MARGINS) / inner_height)
     if named is not None and named.names:
         count = len(named.names)
         pitch = (_HEAT_HEIGHT if isinstance(named, HeatMap) else _MOST_HEIGHT) / count
@@ -108,6 +120,7 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
     inner_width -= max(0.0, _DIGIT * max(map(printed_width, x_ticks), default=0) / 2 - 2 * _PAD)
     x_label = _wrap(plain(plot.x.label), inner_width, _MOST_LABEL_LINES)
     bottom = _PAD + _LINE + _height(x_label) + _PAD / 2
+    bottom += _add_legend(axes, width)
     height = bottom + inner_height + _PAD
 
     axes.set_position((left / width, bottom / height, inner_width / width, inner_height / height))
@@ -119,29 +132,69 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
     return height
 
 
+def _widen_to_ratio(axes: Axes, ratio: float) -> None:
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    half = max((right - left) / ratio, top - bottom) / 2
+    axes.set_xlim((left + right) / 2 + half * ratio * np.array([-1, 1]))
+    axes.set_ylim((bottom + top) / 2 + half * np.array([-1, 1]))
+
+
+def _add_legend(axes: Axes, width: float) -> float:
+    """Below the plot, in as many columns as fit. Returns its height."""
+    labels = axes.get_legend_handles_labels()[1]
+    if not labels:
+        return 0.0
+    entry = _DIGIT * max(map(printed_width, labels)) + 0.45
+    rows = -(-len(labels) // max(int(width / entry), 1))
+    axes.figure.legend(
+        loc="lower center", ncols=-(-len(labels) // rows), frameon=False, borderaxespad=0,
+        labelspacing=0.25, columnspacing=1.2, handletextpad=0.2,
+    )  # fmt: skip
+    return rows * _LINE + _PAD
+
+
 def _set_ticks(axes: Axes, which: str, axis: Axis, length: float) -> list[str]:
     """Choose as many round ticks as their labels leave room for."""
     is_x = which == "x"
     limits = axis.limits or (axes.get_xlim() if is_x else axes.get_ylim())
     low, high = sorted(limits)
     for most in range(7 if length > 3 else 6, 0, -1):
-        ticks = np.asarray(
-            MaxNLocator(most, steps=[1, 2, 5, 10], min_n_ticks=1).tick_values(low, high)
-        )
-        step = float(ticks[-1] - ticks[-2]) if len(ticks) > 1 else high - low
-        ticks = np.where(np.abs(ticks) < 1e-6 * step, 0.0, ticks)[(low <= ticks) & (ticks <= high)]
-        labels = _tick_labels(ticks.tolist(), step, axis)
+        locate = _log_ticks if axis.scale == "log" and high > 5 * low else _even_ticks
+        ticks, labels, spacing = locate(low, high, most, axis)
         widest = _DIGIT * max(map(printed_width, labels), default=0)
-        if not is_x or widest + _PAD < length * step / (high - low):
+        if not is_x or widest + _PAD < length * spacing:
             break
     (axes.set_xticks if is_x else axes.set_yticks)(ticks, labels)
     (axes.set_xlim if is_x else axes.set_ylim)(limits)
     return labels
 
 
-def _tick_labels(ticks: list[float], step: float, axis: Axis) -> list[str]:
-    style: Style = "date" if axis.scale == "date" else "plain"
-    return [write(Number(tick, style, 2, resolution=step)) for tick in ticks]
+def _even_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=axis.scale == "whole", min_n_ticks=1)
+    ticks = np.asarray(locator.tick_values(low, high))
+    step = float(ticks[-1] - ticks[-2]) if len(ticks) > 1 else high - low
+    shown = np.where(np.abs(ticks) < 1e-6 * step, 0.0, ticks)[
+        (low <= ticks) & (ticks <= high)
+    ].tolist()
+    style: Style = "date" if axis.scale == "date" else "count" if axis.scale == "whole" else "plain"
+    return (
+        shown,
+        [write(Number(tick, style, 2, resolution=step)) for tick in shown],
+        step / (high - low),
+    )
+
+
+def _log_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
+    decades = math.log10(high) - math.log10(low)
+    stride = math.ceil(decades / most)
+    multiples = (1, 2, 5) if 3 * decades <= most else (1,)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    ticks = [k * 10.0**power for power in powers if not power % stride for k in multiples]
+    shown = [tick for tick in ticks if low <= tick <= high]
+    labels = [
+        write(Number(tick, "plain", 1), range(-3, 5)).removeprefix("1\xa0×\xa0") for tick in shown
+    ]
+    return shown, labels, stride / len(multiples) / decades
 
 
 def _wrap(label: str, room: float, most_lines: int) -> str:

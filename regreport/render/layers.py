@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +15,7 @@ from regreport.document import plots
 from regreport.render import palette
 from regreport.render.text import plain
 
+_SERIES_ORDER = 2.5
 _DENSITY_SHADES = 6
 _HEAT_SHADES = 10
 _MOST_LABEL_CHARACTERS = 24
@@ -35,10 +37,17 @@ def draw_layer(layer: plots.Layer, axes: Axes) -> None:
             )
         case plots.Cells():
             _draw_cells(layer, axes)
-        case plots.Line(x, y, "fit"):
-            axes.plot(x, y, color=palette.VERMILION, linewidth=1.3, zorder=4)
-        case plots.Line(x, y):
-            axes.plot(x, y, color=palette.BLUE, linewidth=0.7, zorder=2)
+        case plots.Line():
+            axes.plot(
+                layer.x,
+                layer.y,
+                label=layer.label and " " + plain(layer.label),
+                **_pen(layer, axes),
+            )
+        case plots.Region(x, y):
+            axes.fill(x, y, color=palette.VERMILION, alpha=0.2, linewidth=0)
+        case plots.Marker():
+            _draw_marker(layer, axes)
         case plots.Ribbon(x, low, high):
             axes.fill_between(x, low, high, color=palette.MUTED, alpha=0.16, linewidth=0)
         case plots.Guide(line):
@@ -53,6 +62,39 @@ def draw_layer(layer: plots.Layer, axes: Axes) -> None:
             axes.spines["left"].set_visible(False)
         case plots.HeatMap():
             _draw_heat_map(layer, axes)
+
+
+def _pen(line: plots.Line, axes: Axes) -> dict[str, Any]:
+    if line.role == "series":
+        count = sum(other.get_zorder() == _SERIES_ORDER for other in axes.lines)
+        # Dashes tell lines apart where colours do not.
+        dashes = ["-", "--", "-."][count // 4 % 3]
+        colour = palette.SERIES[count % len(palette.SERIES)]
+        return {"color": colour, "linewidth": 0.9, "linestyle": dashes, "zorder": _SERIES_ORDER}
+    colour, width, order = {
+        "fit": (palette.VERMILION, 1.9 if line.label else 1.3, 4),
+        "contour": (palette.BLUE, 0.7, 2),
+        "faint": (palette.RULE, 0.5, 1),
+    }[line.role]
+    return {"color": colour, "linewidth": width, "zorder": order}
+
+
+def _draw_marker(marker: plots.Marker, axes: Axes) -> None:
+    """Its text is below that of any earlier marker, on the side with more room."""
+    axes.axvline(marker.x, color=palette.MUTED, linewidth=0.7, linestyle=":")
+    low, here, high = axes.xaxis.get_transform().transform(sorted([*axes.get_xlim(), marker.x]))
+    is_right = here > (low + high) / 2
+    axes.annotate(
+        marker.text,
+        (marker.x, 1),
+        (-2 if is_right else 2, -1 - 9 * len(axes.texts)),
+        xycoords=("data", "axes fraction"),
+        textcoords="offset points",
+        ha="right" if is_right else "left",
+        va="top",
+        size=7,
+        color=palette.MUTED,
+    )
 
 
 def _draw_guide(line: str, axes: Axes) -> None:

@@ -25,6 +25,10 @@ def write(number: Number, fixed: range = _FIXED_EXPONENTS) -> str:
     if value is None:
         return DASH
     match number.style:
+        case "code":
+            return f"{value:.{number.digits}g}"
+        case "bracketed":
+            return f"({_significant(value, number.digits - 1)})"
         case "count":
             return _fixed(value, 0)
         case "criterion":
@@ -75,7 +79,7 @@ def write_column(numbers: Sequence[Number]) -> list[str]:
 
 def split_at_point(written: str) -> tuple[str, str]:
     """The parts before and from where a decimal point is, or would be."""
-    cuts = [written.find(mark) for mark in ".\xa0%" if mark in written]
+    cuts = [written.find(mark) for mark in ".\xa0%)" if mark in written]
     cut = min(cuts, default=len(written))
     return written[:cut], written[cut:]
 

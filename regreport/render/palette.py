@@ -1,7 +1,8 @@
-"""The colours of every format. Okabe and Ito's blue and vermilion suit colour-blind readers."""
+"""The colours of every format. Okabe and Ito's hues suit colour-blind readers."""
 
 BLUE = "#0072b2"
 VERMILION = "#d55e00"
+SERIES = [BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#000000", "#8c7a00", "#882255"]
 INK = "#1b1f24"
 MUTED = "#59636e"
 RULE = "#c9d1d9"

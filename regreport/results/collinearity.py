@@ -81,6 +81,8 @@ class Collinearity(Record, frozen=True):
     response_covariance: list[Value] | None
     response_variance: Value
     set_aside: list[str]
+    # False for a penalised fit of too many columns to factor, which has only correlations.
+    factored: bool
     remaining: Conditioning
     belsley: Belsley
     belsley_centred: Belsley

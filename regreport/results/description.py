@@ -44,6 +44,11 @@ class Description(Record, frozen=True):
     hash: str
     n_read: int
     missing: dict[str, int]
+    n_used: int
+    # Equal for two models only if they used the same rows, with the same weights.
+    rows_key: str
+    n_zero_weight: int
+    weights: str | None
     row_noun: Literal["row", "line", "id"]
     id_column: str | None
     row_detail: RowDetail

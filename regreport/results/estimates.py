@@ -72,6 +72,8 @@ class Statistics(Record, frozen=True):
     null_deviance: Value = None
     auc: Value = None
     penalty: Value = None
+    effective_df: Value = None
+    cv_mse: Value = None
     degeneracy: Degeneracy | None = None
 
 

@@ -34,6 +34,9 @@ GLOSSARY = {
     "mse": Entry("MSE", "general", "mean squared error, RSS/n: the variance left"),
     "sigma": Entry("Residual SD", "general", "√(RSS/df): the typical size of an error"),
     "loocv_mse": Entry("LOOCV error", "general", "MSE when each row is predicted from the others"),
+    "cv_mse": Entry("CV error", "general", "MSE when each fold is predicted from the others"),
+    "penalty": Entry("Penalty", "general", "the price of the weights' norm in the objective"),
+    "effective_df": Entry("Effective df", "criterion", "how many free slopes the fit amounts to"),
     "f_statistic": Entry(
         "F", "general", "tests all the terms together", "tests that every coefficient is zero"
     ),

@@ -5,9 +5,12 @@ from typing import Literal
 import msgspec
 
 from regreport.results.collinearity import Collinearity
+from regreport.results.degrees import DegreeChoice
+from regreport.results.descent import Descent
 from regreport.results.description import Description
 from regreport.results.estimates import AnovaRow, Coefficient, ModelColumn, Statistics, Term
 from regreport.results.findings import Finding
+from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
 from regreport.results.record import Record
 
@@ -22,10 +25,13 @@ class RowSet(Record, frozen=True):
 
 
 class Model(Record, frozen=True, kw_only=True):
-    """`passed` names the checks that applied and found nothing."""
+    """`passed` names the checks that applied and found nothing.
+
+    A `supporting` model, such as a degree that was not recommended, has no sections of its own.
+    """
 
     name: str
-    kind: Literal["ols", "collinearity"]
+    kind: Literal["ols", "ridge", "lasso", "collinearity"]
     formula: str
     n_obs: int
     n_dropped: int
@@ -46,6 +52,10 @@ class Model(Record, frozen=True, kw_only=True):
     extended_precision: bool
     data: Description
     plots: Plots
+    supporting: bool = False
+    degrees: DegreeChoice | None = None
+    penalisation: Penalisation | None = None
+    descent: Descent | None = None
 
 
 class Results(Record, frozen=True):
@@ -58,6 +68,10 @@ class Results(Record, frozen=True):
     sections: list[str]
     paper: str
     models: list[Model]
+
+    @property
+    def featured(self) -> list[Model]:
+        return [model for model in self.models if not model.supporting]
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

@@ -64,6 +64,7 @@ class Contours(Record, frozen=True):
     columns: tuple[str, str]
     centre: tuple[float, float]
     correlation: float
+    least: float
     levels: list[float]
     rings: list[Curve]
 

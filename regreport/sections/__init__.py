@@ -3,10 +3,22 @@
 import datetime
 from collections.abc import Callable, Iterable
 
-from regreport.document.blocks import Block, Document, Section
+from regreport.document.blocks import Block, Document, Heading, Section
 from regreport.results.model import Model, Results
-from regreport.sections import coefficients, collinearity, data, fit, method, residuals, summary
-from regreport.sections.phrases import shortened
+from regreport.sections import (
+    coefficients,
+    collinearity,
+    comparison,
+    data,
+    degrees,
+    descent,
+    fit,
+    method,
+    penalty,
+    residuals,
+    summary,
+)
+from regreport.sections.phrases import kind_name, shortened
 
 SECTIONS: dict[str, tuple[str, Callable[[Model, Results], Iterable[Block]]]] = {
     "summary": ("Summary", summary.blocks),
@@ -14,6 +26,9 @@ SECTIONS: dict[str, tuple[str, Callable[[Model, Results], Iterable[Block]]]] = {
     "coefficients": ("Coefficients", coefficients.blocks),
     "fit": ("Fit", fit.blocks),
     "collinearity": ("Correlation and collinearity", collinearity.blocks),
+    "degrees": ("Choice of degree", degrees.blocks),
+    "penalty": ("The penalty", penalty.blocks),
+    "descent": ("Gradient descent", descent.blocks),
     "residuals": ("Residuals", residuals.blocks),
     "method": ("Method", method.blocks),
 }
@@ -22,16 +37,49 @@ _MOST_TITLE_CHARACTERS = 70
 
 
 def document(results: Results) -> Document:
-    """The chosen sections, less those that have nothing to say about this model."""
-    [model] = results.models
-    sections = [
-        Section(name, title, blocks)
-        for name, (title, build) in SECTIONS.items()
-        if name in results.sections and (blocks := list(build(model, results)))
-    ]
+    """The chosen sections, less those that have nothing to say."""
+    models = results.featured
     day = datetime.datetime.fromisoformat(results.created)
-    byline = " · ".join(filter(None, [model.data.name, f"{day.day} {day:%B %Y}"]))
-    return Document(results.title or _title(model), summary.subtitle(model), byline, sections)
+    names = dict.fromkeys(model.data.name for model in models)
+    byline = " · ".join(filter(None, [*names, f"{day.day} {day:%B %Y}"]))
+    if len(models) == 1:
+        title, subtitle = _title(models[0]), summary.subtitle(models[0])
+        sections = _sections(models[0], results, SECTIONS)
+    else:
+        responses = {model.response for model in models}
+        title = (
+            f"Models of {shortened(str(*responses), _MOST_TITLE_CHARACTERS)}"
+            if len(responses) == 1 and None not in responses
+            else "Regression models"
+        )
+        subtitle, sections = f"{len(models)} models compared", _several(models, results)
+    return Document(results.title or title, subtitle, byline, [s for s in sections if s.blocks])
+
+
+def _sections(model: Model, results: Results, names: Iterable[str]) -> list[Section]:
+    return [
+        Section(name, SECTIONS[name][0], list(SECTIONS[name][1](model, results)))
+        for name in names
+        if name in results.sections
+    ]
+
+
+def _several(models: list[Model], results: Results) -> list[Section]:
+    """Side by side, then the data once, each model in turn, and their methods together."""
+    sections = []
+    if "summary" in results.sections:
+        sections.append(Section("summary", "Summary", list(comparison.blocks(models, results))))
+    shared = comparison.shared_data(models)
+    if shared:
+        sections += _sections(shared, results, ["data"])
+    own = [name for name in SECTIONS if name != "method" and (name != "data" or not shared)]
+    for number, model in enumerate(models, 1):
+        parts = (part for part in _sections(model, results, own) if part.blocks)
+        blocks = [block for part in parts for block in (Heading(part.title), *part.blocks)]
+        sections.append(Section(f"model-{number}", model.name, blocks))
+    if "method" in results.sections:
+        sections.append(Section("method", "Method", list(method.for_models(models, results))))
+    return sections
 
 
 def _title(model: Model) -> str:
@@ -41,7 +89,8 @@ def _title(model: Model) -> str:
     response = shortened(model.response or "", _MOST_TITLE_CHARACTERS)
     if not inputs:
         return f"Mean of {response}"
-    named = " and ".join(inputs)
+    named = " and ".join(inputs[:2])
     if len(inputs) > 2 or len(response + named) > _MOST_TITLE_CHARACTERS:
-        named = f"{len(inputs)} predictors" if len(inputs) > 1 else "one predictor"
-    return f"Regression of {response} on {named}"
+        named = f"{len(inputs):,} predictors" if len(inputs) > 1 else "one predictor"
+    kind = f"{kind_name(model)} regression" if model.penalisation else "Regression"
+    return f"{kind} of {response} on {named}"

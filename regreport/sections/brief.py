@@ -1,15 +1,35 @@
 """The short summary that a terminal shows."""
 
-from regreport.document.blocks import Block, Document, Facts, Section
+from dataclasses import replace
+
+from regreport.document.blocks import Block, Document, Facts, Paragraph, Section
 from regreport.document.text import Textual, say
 from regreport.results.model import Model
-from regreport.sections import coefficients, collinearity, findings, summary
+from regreport.sections import (
+    coefficients,
+    collinearity,
+    degrees,
+    descent,
+    findings,
+    penalty,
+    summary,
+)
 from regreport.sections.phrases import statistic
 
 
 def document(model: Model) -> Document:
     blocks: list[Block] = [summary.facts(model)]
-    if model.coefficients:
+    if model.degrees:
+        blocks[:0] = [
+            replace(degrees.measures(model.degrees), notes=()),
+            Paragraph(degrees.recommendation(model.degrees)),
+        ]
+    if model.penalisation:
+        blocks += [
+            coefficients.table(model, brief=True),
+            Paragraph(penalty.choice(model, model.penalisation)),
+        ]
+    elif model.coefficients:
         blocks.append(coefficients.table(model, brief=True))
         statistics = model.statistics
         test = say(
@@ -23,6 +43,8 @@ def document(model: Model) -> Document:
         blocks.append(Facts([*tests, *(statistic(model, key) for key in ("aic", "loocv_mse"))]))
     else:
         blocks.append(collinearity.column_vifs(model))
+    if model.descent and model.descent.converged:
+        blocks.append(Paragraph(descent.outcome(model.descent)))
     if model.findings:
         blocks.append(findings.card(model, with_passed=False))
     return Document("", summary.subtitle(model), "", [Section("brief", "", blocks)])

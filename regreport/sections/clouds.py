@@ -1,8 +1,8 @@
 """Plot data as layers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from regreport.document.plots import Cells, Label, Layer, Points
+from regreport.document.plots import Axis, Cells, Label, Layer, Line, Plot, Points, Ribbon
 from regreport.document.text import Text, say
 from regreport.results.model import Model
 from regreport.results.plots import Cloud
@@ -24,3 +24,31 @@ def density_note(model: Model, clouds: Iterable[Cloud]) -> Text:
     if model.data.row_detail == "none":
         return say("Rows are counted in cells, darker where there are more.")
     return say("Cells are darker where they hold more rows; dots mark the outermost rows.")
+
+
+def curves_over_data(model: Model, column: str, layers: Sequence[Line | Ribbon]) -> Plot:
+    """The response against a column. The data stays in view when a curve runs far beyond it."""
+    cloud = next((m.cloud for m in model.plots.marginals if m.column == column), None)
+    limits = None
+    if cloud and layers:
+        values = [*cloud.points.y, *(cloud.density.y if cloud.density else ())]
+        drawn = [y for v in layers for y in (v.y if isinstance(v, Line) else [*v.low, *v.high])]
+        margin = 0.75 * (max(values) - min(values))
+        low, high = min(values) - margin, max(values) + margin
+        if margin and (min(drawn) < low or max(drawn) > high):
+            limits = (
+                max(low, min(*drawn, *values) - margin / 10),
+                min(high, max(*drawn, *values) + margin / 10),
+            )
+    is_date = any(row.unit == "date" for row in model.data.numeric if row.name == column)
+    return Plot(
+        say("Plot of {y} against {x}.", y=model.response or "", x=column),
+        Axis(column, "date" if is_date else "linear"),
+        Axis(model.response or "", limits=limits),
+        cloud_layers(cloud, *layers) if cloud else layers,
+    )
+
+
+def error_axis(label: str, values: Sequence[float]) -> Axis:
+    """Logarithmic once the values span a factor of ten."""
+    return Axis(label, "log" if max(values) > 10 * min(values) > 0 else "linear")

@@ -8,9 +8,10 @@ from regreport.document.text import Number, Text, Textual, join, say
 from regreport.results.estimates import Coefficient
 from regreport.results.model import Model, Results
 from regreport.sections.names import Names
-from regreport.sections.phrases import confidence, degeneracy_notes, listed
+from regreport.sections.phrases import confidence, degeneracy_notes, largest_first, listed
 
 _MOST_PLOTTED = 25
+_MOST_PENALISED = 40
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -20,6 +21,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 
 
 def table(model: Model, brief: bool = False) -> Table:
+    if model.penalisation:
+        return _penalised_table(model, brief)
     names, level = Names(model), confidence(model)
     headers: list[Textual] = ["Term", "Estimate", "Std. error"]
     headers += [say("Lower {level}", level=level), say("Upper {level}", level=level), "t", "p"]
@@ -41,6 +44,25 @@ def table(model: Model, brief: bool = False) -> Table:
         notes,
         linked=range(1, 5),
         best_break=7,
+    )
+
+
+def _penalised_table(model: Model, brief: bool) -> Table:
+    names, slopes = Names(model), model.coefficients[model.intercept :]
+    places, notes = largest_first(slopes, _MOST_PLOTTED if brief else _MOST_PENALISED)
+    body: list[list[Textual]] = [
+        ["Intercept", Number(model.coefficients[0].estimate), "", ""]
+    ] * model.intercept
+    for slope in (slopes[place] for place in places):
+        weights = Number(slope.estimate), Number(slope.per_sd), Number(slope.beta, digits=3)
+        body.append([names.column(slope.term), *weights])
+    notes += [] if brief else _notes(model)
+    return Table(
+        "coefficients",
+        "Penalised coefficients.",
+        ["Term", "Estimate", "Per SD", "Beta"],
+        body,
+        notes,
     )
 
 
@@ -72,18 +94,23 @@ def _notes(model: Model) -> list[Text]:
                 y=model.response or "",
             )
         )
-    if not model.statistics.degeneracy:
+    if model.level and not model.statistics.degeneracy:
         df = model.statistics.df_residual or 0
         notes.append(say("Tests and intervals use t with {df} degrees of freedom.", df=df))
-    shown = {name for term in model.terms if term.kind == "factor" for name in term.references}
+    shown = {
+        name
+        for term in model.terms
+        if term.kind == "factor" and model.level
+        for name in term.references
+    }
     others = {n: v for term in model.terms for n, v in term.references.items() if n not in shown}
     if others:
         levels = listed(
-            [Names.level(name, level) for name, level in others.items()], most=len(others)
+            [Names.level(name, level) for name, level in others.items()], most=_MOST_PLOTTED
         )
-        notes.append(say("Reference levels in interactions: {levels}.", levels=levels))
+        notes.append(say("Reference levels: {levels}.", levels=levels))
     if any(coefficient.estimate is None for coefficient in model.coefficients):
-        notes.append(say("A row of dashes is a column that others determine exactly."))
+        notes.append(say("A row of dashes is a column that is constant, or that others determine."))
     if any(
         c.estimate is not None and c.per_sd is None for c in model.coefficients[model.intercept :]
     ):

@@ -13,10 +13,22 @@ from regreport.sections.phrases import counted, listed
 
 _MOST_EXACT = 20
 _MOST_NEAR = 3
+_TOO_WIDE = (
+    "There are at least as many columns as rows, so their correlation matrix is singular and VIFs "
+    "do not exist. Only the penalty makes the weights unique: a column with a small or zero weight "
+    "may matter as much as a correlated one with a large weight."
+)
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
     found = model.collinearity
+    if not found.factored:
+        yield Paragraph(
+            _TOO_WIDE if found.determinant == 0 else "VIFs are not computed for this many columns."
+        )
+        if found.correlation or found.correlation_overview:
+            yield from matrices.blocks(model)
+        return
     if len(found.columns) > 1:
         yield Paragraph(_overview(model))
     if found.columns:
@@ -180,7 +192,7 @@ def _contours(model: Model, contours: Contours) -> Figure:
         "{levels}. The more stretched they are, the more one weight can be traded for the other "
         "at little cost.",
         r=Number(contours.correlation, "share"),
-        least=Number(model.statistics.mse, digits=3),
+        least=Number(contours.least, digits=3),
         levels=listed([Number(level, digits=3) for level in contours.levels]),
     )
     return Figure("contours", caption, [plot])

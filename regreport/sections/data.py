@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from regreport.document.blocks import Block, Figure, Paragraph, Table
-from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
+from regreport.document.plots import Axis, Intervals, Line, Plot, Ribbon
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.results.description import FactorSummary, Listing, NumericSummary
 from regreport.results.model import Model, Results
-from regreport.results.plots import FittedCurve, Marginal
-from regreport.sections.clouds import cloud_layers, density_note
-from regreport.sections.phrases import confidence, counted, listed, rows
+from regreport.results.plots import FittedCurve
+from regreport.sections.clouds import curves_over_data, density_note
+from regreport.sections.phrases import confidence, counted, largest_first, listed, rows
 
 _MOST_PLOTTED_LEVELS = 12
 _MOST_TABLED_LEVELS = 40
+_MOST_DESCRIBED = 40
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
-    data = model.data
     yield Paragraph(_rows_used(model))
+    if model.penalisation and len(model.terms) > _MOST_DESCRIBED:
+        model = _narrowed(model)
+        yield Paragraph("The tables cover the response and the predictors of largest weight.")
+    data = model.data
     if data.missing:
         yield Table(
             "missing",
@@ -41,24 +47,49 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 
 
 def _rows_used(model: Model) -> Text:
-    source = model.data.name or "The data"
+    data = model.data
+    source, read = data.name or "The data", rows(data.n_read)
     if not model.n_dropped:
-        return say("{source} has {rows}, and all were used.", source=source, rows=rows(model.n_obs))
-    return counted(
-        model.n_dropped,
-        "{source} has {rows}. One lacks a value that the model needs, which leaves {used}.",
-        "{source} has {rows}. Of these, {count} lack a value that the model needs, which leaves "
-        "{used}.",
-        source=source,
-        rows=rows(model.data.n_read),
-        used=model.n_obs,
+        return say("{source} has {rows}, and all were used.", source=source, rows=read)
+    causes = [
+        counted(count, one, many)
+        for count, one, many in (
+            (
+                model.n_dropped - data.n_zero_weight,
+                "one lacks a value that the model needs",
+                "{count} lack a value that the model needs",
+            ),
+            (data.n_zero_weight, "one has the weight 0", "{count} have the weight 0"),
+        )
+        if count
+    ]
+    template = "{source} has {rows}. Of these, {causes}, which leaves {used}."
+    return say(template, source=source, rows=read, causes=listed(causes), used=data.n_used)
+
+
+def _narrowed(model: Model) -> Model:
+    """With the description of only the inputs that matter most."""
+    slopes, data = model.coefficients[model.intercept :], model.data
+    largest = {slopes[place].term for place in largest_first(slopes, _MOST_DESCRIBED // 2)[0]}
+    inputs = {name for term in model.terms for name in term.inputs}
+    hidden = inputs - {
+        name for term in model.terms if not largest.isdisjoint(term.columns) for name in term.inputs
+    }
+    hidden -= set(model.plots.shown)
+    missing = dict(sorted(data.missing.items(), key=lambda item: -item[1])[:_MOST_DESCRIBED])
+    numeric, factors = (
+        [r for r in data.numeric if r.name not in hidden],
+        [r for r in data.factors if r.name not in hidden],
     )
+    return replace(model, data=replace(data, numeric=numeric, factors=factors, missing=missing))
 
 
 def _numeric_table(model: Model) -> Table:
     numeric = model.data.numeric
     width = 3 if model.data.row_detail == "none" else 5
     notes: list[Textual] = ["The SD has divisor n − 1."]
+    if model.data.weights:
+        notes.append(say("Means and SDs are weighted by {name}.", name=model.data.weights))
     if dates := [row.name for row in numeric if row.unit == "date"]:
         notes.append(say("Dates ({names}) enter as days since 1970-01-01.", names=listed(dates)))
     if durations := [row.name for row in numeric if row.unit == "duration"]:
@@ -102,7 +133,10 @@ def _factor_table(model: Model) -> Table:
                 )
             )
         for index, level in enumerate(levels):
-            counts = Number(level.count, "count"), Number(level.count / model.n_obs, "percent")
+            counts = (
+                Number(level.count, "count"),
+                Number(level.count / model.data.n_used, "percent"),
+            )
             mean = Number(level.response_mean, resolution=model.statistics.sigma)
             row: list[Textual] = [factor.name if not index else "", level.level, *counts, mean]
             body.append(row[: len(headers)])
@@ -113,21 +147,19 @@ def _factor_table(model: Model) -> Table:
 
 def _figure(model: Model) -> Iterator[Figure]:
     plots, response = model.plots, model.response or ""
-    marginals = {marginal.column: marginal for marginal in plots.marginals}
+    marginals = {marginal.column for marginal in plots.marginals}
+    curve = None if model.penalisation else plots.fitted_curve
     factors = {f.name: f for f in model.data.factors if any(v.response_sd for v in f.levels)}
     shown = [name for name in plots.shown if name in marginals or name in factors]
     if not shown:
         return
     panels = [
-        _scatter(model, marginals[n], plots.fitted_curve)
-        if n in marginals
-        else _groups(model, factors[n])
-        for n in shown
+        _scatter(model, n, curve) if n in marginals else _groups(model, factors[n]) for n in shown
     ]
     n_inputs = len({name for term in model.terms for name in term.inputs})
-    if plots.fitted_curve and plots.fitted_curve.band:
+    if curve and curve.band:
         caption = "{y} against {x}, with the fit and its {level} confidence band."
-    elif plots.fitted_curve:
+    elif curve:
         caption = "{y} against {x}, with the fit."
     elif len(shown) < n_inputs:
         caption = "{y} against the predictors most correlated with it, one at a time."
@@ -141,36 +173,13 @@ def _figure(model: Model) -> Iterator[Figure]:
     yield Figure("data", join(sentences), panels)
 
 
-def _scatter(model: Model, marginal: Marginal, fitted: FittedCurve | None) -> Plot:
-    layers: list[Layer] = []
-    limits = None
+def _scatter(model: Model, column: str, fitted: FittedCurve | None) -> Plot:
+    layers: list[Line | Ribbon] = []
     if fitted:
         layers.append(Line(fitted.curve.x, fitted.curve.y))
         if fitted.band:
             layers.append(Ribbon(fitted.band.x, fitted.band.low, fitted.band.high))
-            limits = _limits(marginal, fitted)
-    is_date = any(row.unit == "date" for row in model.data.numeric if row.name == marginal.column)
-    return Plot(
-        say("Scatter plot of {y} against {x}.", y=model.response or "", x=marginal.column),
-        Axis(marginal.column, "date" if is_date else "linear"),
-        Axis(model.response or "", limits=limits),
-        cloud_layers(marginal.cloud, *layers),
-    )
-
-
-def _limits(marginal: Marginal, fitted: FittedCurve) -> tuple[float, float] | None:
-    """Keep the data in view when a band runs far beyond it."""
-    cloud = marginal.cloud
-    values = [*cloud.points.y, *(cloud.density.y if cloud.density else ())]
-    margin = 0.75 * (max(values) - min(values))
-    low, high = min(values) - margin, max(values) + margin
-    if (
-        not margin
-        or not fitted.band
-        or (low < min(fitted.band.low) and max(fitted.band.high) < high)
-    ):
-        return None
-    return low, high
+    return curves_over_data(model, column, layers)
 
 
 def _groups(model: Model, factor: FactorSummary) -> Plot:

@@ -50,6 +50,8 @@ def blocks(model: Model) -> Iterator[Block]:
                 names=listed(inputs),
             )
         )
+    if model.penalisation and simple:
+        closing.append(say("These are the largest weights, and the penalty has shrunk them."))
     yield Paragraph(join([*closing, "The model describes association, not cause."]))
 
 
@@ -92,7 +94,7 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         step, size = _period(step)
     sign = math.copysign(step, estimate)
     resolution = (coefficient.std_error or 0.0) * step
-    digits = 1 if resolution else 4
+    digits = 1 if resolution else 3 if model.penalisation else 4
     interval: Text = ()
     if coefficient.conf_low is not None and coefficient.conf_high is not None:
         ends = sorted([coefficient.conf_low * sign, coefficient.conf_high * sign])

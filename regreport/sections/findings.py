@@ -6,6 +6,7 @@ from regreport.document.blocks import Callout, Card
 from regreport.document.text import Number, Text, join, say
 from regreport.results.findings import Finding
 from regreport.results.model import Model
+from regreport.sections import descent
 from regreport.sections.names import Names
 from regreport.sections.phrases import counted, listed, named_rows
 
@@ -28,6 +29,13 @@ def card(model: Model, with_passed: bool = True) -> Card:
 
 def _dropped_rows(finding: Finding, model: Model) -> Text:
     values = finding.values
+    unweighted = counted(
+        values["zero_weight"],
+        "{count} row of weight 0 was left out.",
+        "{count} rows of weight 0 were left out.",
+    )
+    if not values["count"]:
+        return unweighted
     worst = sorted(values["missing"].items(), key=lambda item: -item[1])
     what = counted(
         values["count"],
@@ -37,6 +45,7 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
         share=Number(values["share"], "percent"),
         columns=listed([say("{count} in {name}", name=name, count=n) for name, n in worst]),
     )
+    what = join([what, unweighted if values["zero_weight"] else ""])
     if finding.severity == "note":
         return join([what, "The results describe the complete rows."])
     return join([
@@ -49,6 +58,14 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
 def _aliased(finding: Finding, model: Model) -> Text:
     names = Names(model)
     exact = [dependency for dependency in model.collinearity.dependencies if dependency.exact]
+    if model.penalisation:
+        equations = listed(
+            [join(names.dependency(d)) for d in exact if d.weights], _MOST_EQUATIONS + 1
+        )
+        return say(
+            "In every row, {equations}. Only the penalty decides how these share a weight.",
+            equations=equations,
+        )
     empty = [
         d.column for d in exact if not d.weights and not d.constant and names.is_cell(d.column)
     ]
@@ -103,6 +120,12 @@ def _collinearity(finding: Finding, model: Model) -> Text:
             "lower degree or ridge regression."
         ),
     }[finding.values["kind"]]
+    if model.statistics.penalty:
+        template = (
+            "The columns overlap heavily ({terms}; VIF up to {vif} with no penalty). The penalty "
+            "steadies the fit, but how a weight is shared among such columns says little about "
+            "which of them matters."
+        )
     return say(
         template,
         terms=listed([names.term(name) for name in finding.terms]),
@@ -141,16 +164,60 @@ def _overfit(finding: Finding, model: Model) -> Text:
     ])  # fmt: skip
 
 
+def _constant_column(finding: Finding, model: Model) -> Text:
+    return counted(
+        len(finding.terms),
+        "{columns} has one value in the rows used, so it has no weight. Remove it.",
+        "{columns} each have one value in the rows used, so they have no weights. Remove them.",
+        columns=listed([*map(Names(model).column, finding.terms)]),
+    )
+
+
+def _not_converged(finding: Finding, model: Model) -> Text:
+    if model.descent:
+        return descent.outcome(model.descent)
+    return say(
+        "The weights meet the lasso's optimality conditions only to {breach} of the penalty, which "
+        "is too small for columns this collinear. Use a larger penalty.",
+        breach=Number(finding.values["optimality"], digits=2),
+    )
+
+
+def _penalty_at_edge(finding: Finding, model: Model) -> Text:
+    if finding.values["own_grid"]:
+        template = (
+            "The error is least at the {edge} penalty given. Extend the grid, or leave it out."
+        )
+    else:
+        template = (
+            "The error was still falling at the {edge} penalty, even after the grid was widened. "
+            "Shrinking the weights gains nothing here."
+        )
+    return say(template, edge=finding.values["edge"])
+
+
+def _no_signal(finding: Finding, model: Model) -> Text:
+    if finding.values["chosen_by"] == "given":
+        return say("At this penalty the weights are all zero, or next to it. Try a smaller one.")
+    return say(
+        "No use of these predictors did clearly better than the mean on left-out rows, so the weights are all zero, or next to it."
+    )
+
+
 def _fixed(wording: str) -> Callable[[Finding, Model], Text]:
     return lambda finding, model: (wording,)
 
 
 _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
-    "dropped_rows": ("Missing values", _dropped_rows),
+    "dropped_rows": ("Rows left out", _dropped_rows),
     "aliased": ("Redundant columns", _aliased),
     "collinearity": ("Collinearity", _collinearity),
     "leverage_one": ("Rows fitted exactly", _leverage_one),
     "overfit": ("Prediction of new rows", _overfit),
+    "constant_column": ("Constant columns", _constant_column),
+    "not_converged": ("Convergence", _not_converged),
+    "penalty_at_edge": ("Range of penalties", _penalty_at_edge),
+    "no_signal": ("Empty model", _no_signal),
     "exact_fit": (
         "Exact fit",
         _fixed(
@@ -176,6 +243,8 @@ _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
 }
 
 _PASSED = {
+    "not_converged": "The solver reached the optimum.",
+    "penalty_at_edge": "The least error lies inside the range that was tried.",
     "dropped_rows": "Every row was complete and was used.",
     "aliased": "No column is an exact combination of others.",
     "collinearity": "The estimated columns are distinct enough for their effects to be told apart.",

@@ -11,6 +11,7 @@ from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
 from regreport.sections.phrases import degeneracy_notes, statistic
 
+_PENALISED = ("cv_mse", "penalty", "effective_df")
 _NEED_TERMS = ("r", "f_statistic", "f_p_value")
 
 
@@ -18,9 +19,10 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if not model.coefficients:
         return
     yield _statistics(model)
-    if not model.statistics.df_model:
+    if not (model.statistics.df_model or model.statistics.r):
         return
-    yield _anova(model)
+    if model.anova:
+        yield _anova(model)
     if (cloud := model.plots.observed) and not model.statistics.degeneracy:
         response = model.response or ""
         plot = Plot(
@@ -35,7 +37,13 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 
 def _statistics(model: Model) -> Table:
     statistics = model.statistics
-    keys = [key for key in GLOSSARY if statistics.df_model or key not in _NEED_TERMS]
+    keys = [
+        key
+        for key in GLOSSARY
+        if key not in _PENALISED and (statistics.df_model or key not in _NEED_TERMS)
+    ]
+    if model.penalisation:
+        keys = [key for key in GLOSSARY if statistics[key] is not None]
     notes: list[Textual] = list(degeneracy_notes(model))
     if statistics.f_statistic is not None:
         df = {"first": statistics.df_model or 0, "second": statistics.df_residual or 0}

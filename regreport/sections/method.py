@@ -1,82 +1,149 @@
 """The estimator, the conventions in force, and what is needed to repeat the analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from regreport.document.blocks import Block, Bullets, Equation, Paragraph
-from regreport.document.maths import fraction, hat, row, sub, sup
+from regreport.document.maths import Math, fraction, hat, row, sub, sup
 from regreport.document.text import Number, Textual, say
 from regreport.results.model import Model, Results
+from regreport.results.penalties import Penalisation
 from regreport.sections.phrases import confidence, listed
+
+T = TypeVar("T")
 
 _INVERSE = "− 1"
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
-    if model.kind == "ols":
-        yield from _estimator(model)
-    if len(model.columns) > 1:
+    return for_models([model], results)
+
+
+def for_models(models: list[Model], results: Results) -> Iterator[Block]:
+    """What several models have in common is said once."""
+    fitted = [model for model in models if model.coefficients]
+    for group in _distinct([*map(_loss, fitted), *map(_estimator, fitted)]):
+        yield from group
+    if any(len(model.columns) > 1 and model.collinearity.factored for model in models):
         yield Paragraph(
             "Collinearity is measured on the correlation matrix C of the model's columns, whose "
-            "eigenvalues are λ, so units do not affect it:",
+            "eigenvalues are e, so units do not affect it:",
             "lead",
         )
         vif = row(sub("VIF", "j"), "=", sub(row("(", sup("C", _INVERSE), ")"), "j j"))
-        kappa = row(sup("κ", "2"), "=", fraction(sub("λ", "max"), sub("λ", "min")))
+        kappa = row(sup("κ", "2"), "=", fraction(sub("e", "max"), sub("e", "min")))
         yield Equation([vif, kappa], "The VIF and the condition number kappa.")
-    yield Bullets(list(_conventions(model)))
-    data = model.data
-    yield Paragraph(
-        say(
+    yield Bullets(_distinct(item for model in models for item in _conventions(model)))
+    for data in {model.data.hash: model.data for model in models}.values():
+        template = (
             "Data: {name}, {function} {hash}."
             if data.name
-            else "Data: {function} {hash} of the columns used.",
-            name=data.name or "",
-            function=data.hash_function,
-            hash=data.hash,
-        ),
-        "note",
-    )
+            else "Data: {function} {hash} of the columns used."
+        )
+        yield Paragraph(
+            say(template, name=data.name or "", function=data.hash_function, hash=data.hash), "note"
+        )
     versions = ", ".join(f"{name} {version}" for name, version in results.versions.items())
     yield Paragraph(say("Software: {versions}.", versions=versions), "note")
 
 
-def _estimator(model: Model) -> Iterator[Block]:
-    yield Paragraph(
-        "The coefficients minimise the mean squared error over the n rows used:", "lead"
-    )
+def _distinct(items: Iterable[T]) -> list[T]:
+    distinct: list[T] = []
+    for item in items:
+        if item not in distinct:
+            distinct.append(item)
+    return distinct
+
+
+def _loss(model: Model) -> list[Block]:
     constant = "− b" if model.intercept else ""
     offset = [row("−", sub("o", "i"))] if model.offset else []
-    error = row("(", sub("y", "i"), *offset, constant, "− w ·", sub("x", "i"), ")")
-    objective = row("MSE =", fraction("1", "n"), sub("∑", "i"), sup(error, "2"))
-    if model.intercept:
-        weights = row(hat("w"), "=", sup("cov ( x , x )", _INVERSE), "cov ( x , y )")
-        parts = [weights, row(hat("b"), "= mean ( y ) −", hat("w"), "· mean ( x )")]
-        symbols = "the weights w and the intercept b, with covariances of divisor n,"
+    square = sup(row("(", sub("y", "i"), *offset, constant, "− w ·", sub("x", "i"), ")"), "2")
+    total, weight = sub("∑", "i"), sub("v", "i")
+    if model.data.weights:
+        mean = row(fraction("1", row(total, weight)), total, weight, square)
     else:
-        cross = row("(", sup("X", "⊤"), "X )")
-        parts = [row(hat("w"), "=", sup(cross, _INVERSE), sup("X", "⊤"), "y")]
-        symbols = "the weights w, with the rows x stacked in X,"
-    yield Equation([objective], "The mean squared error.")
-    yield Paragraph(
-        say(
-            "Here y is the response{offset} and x holds the model's columns. The solution for "
-            "{symbols} is:",
-            offset=", from which the offset o is taken," if model.offset else "",
-            symbols=symbols,
-        ),
-        "lead",
+        mean = row(fraction("1", "n"), total, square)
+    symbols = ["the response y", "the model's columns x", "their weights w"]
+    symbols += ["the intercept b"] * model.intercept + ["the offset o"] * bool(model.offset)
+    symbols += ["the rows' own weights v"] * bool(model.data.weights)
+    lead = say(
+        "With {symbols}, the mean squared error over the n rows used is:", symbols=listed(symbols)
     )
-    yield Equation(parts, "The least squares estimator.")
+    return [Paragraph(lead, "lead"), Equation([row("MSE =", mean)], "The mean squared error.")]
+
+
+def _estimator(model: Model) -> list[Block]:
+    if chosen := model.penalisation:
+        return _penalised(model, chosen)
+    if model.intercept:
+        lead = "Least squares minimises it. With covariances of divisor n, the solution is:"
+        parts = [
+            _solution("cov ( x , x )"),
+            row(hat("b"), "= mean ( y ) −", hat("w"), "· mean ( x )"),
+        ]
+    else:
+        lead = "Least squares minimises it. With no intercept, the solution is:"
+        parts = [_solution(row("mean ( x", sup("x", "⊤"), ")"), "mean ( x y )")]
+    return [Paragraph(lead, "lead"), Equation(parts, "The least squares estimator.")]
+
+
+def _solution(matrix: Math | str, vector: str = "cov ( x , y )") -> Math:
+    return row(hat("w"), "=", sup(matrix, _INVERSE), vector)
+
+
+def _penalised(model: Model, chosen: Penalisation) -> list[Block]:
+    l1, l2 = sub(row("‖ w ‖"), "1"), sup(row("‖ w ‖"), "2")
+    scale = (
+        "each column standardised (divisor n)"
+        if chosen.standardize
+        else "the columns in their own units"
+    )
+    if chosen.l1_ratio == 0:
+        lead = "Ridge regression adds a penalty λ, with {scale}. Its objective and solution are:"
+        parts = [row("MSE + λ", l2), _solution(row("( cov ( x , x ) + λ I )"))]
+        if not model.intercept:
+            parts[1] = _solution(row("( mean ( x", sup("x", "⊤"), ") + λ I )"), "mean ( x y )")
+    elif chosen.l1_ratio == 1:
+        lead = "The lasso adds a penalty λ on the sum of absolute weights, with {scale}, and minimises:"
+        parts = [row("MSE + λ", l1)]
+    else:
+        lead = "The elastic net adds a penalty λ, with {scale} and the share ρ = {ratio}, and minimises:"
+        parts = [row("MSE + λ ( ρ", l1, "+ ( 1 − ρ )", l2, ")")]
+    text = say(lead, scale=scale, ratio=Number(chosen.l1_ratio, "plain"))
+    return [Paragraph(text, "lead"), Equation(parts, "The penalised objective.")]
 
 
 def _conventions(model: Model) -> Iterator[Textual]:
     if model.kind == "ols":
         yield say(
-            "Standard errors assume independent errors of equal variance. Tests are two-sided and "
-            "intervals are at {level}, with no adjustment for multiple comparisons.",
+            "Standard errors assume independent errors of equal variance{scope}. Tests are two-sided "
+            "and intervals are at {level}, with no adjustment for multiple comparisons.",
+            scope=" once weighted" if model.data.weights else "",
             level=confidence(model),
         )
         yield "AIC and BIC count the error variance as a parameter. The LOOCV error is exact."
+    if model.degrees:
+        yield "Tests and intervals do not allow for the degree having been chosen from the same data."
+    if chosen := model.penalisation:
+        yield "Penalised weights are biased towards zero by design, so they have no errors or p-values."
+        if chosen.folds:
+            yield say(
+                "Rows are dealt into {folds} folds at random with seed {seed}, and columns are "
+                "centred and scaled within each training set.",
+                folds=chosen.folds,
+                seed=str(chosen.seed),
+            )
+        else:
+            yield "Ridge's LOOCV error is exact, with the scaling and nλ held at their values for all rows."
+        if chosen.chosen_by != "given":
+            yield "The error at a penalty that was chosen to minimise it is slightly optimistic."
+    if model.data.weights:
+        yield say(
+            "{name} holds precision weights, not a survey design. Means, SDs and mean squares are "
+            "weighted, and rows of weight 0 are left out.",
+            name=model.data.weights,
+        )
     if any(term.references for term in model.terms):
         yield "Each level of a factor is compared with its reference level."
     for term in model.terms:
@@ -89,8 +156,9 @@ def _conventions(model: Model) -> Iterator[Textual]:
                 knots=listed(knots, 20),
             )
     yield "A row is left out if any column that the model uses is missing in it."
-    yield (
-        "The equations were solved in 32-digit arithmetic."
-        if model.extended_precision
-        else "The equations were solved in double precision, which keeps at least 10 digits here."
-    )
+    if not model.penalisation and not model.descent:
+        yield (
+            "The equations were solved in 32-digit arithmetic."
+            if model.extended_precision
+            else "The equations were solved in double precision, which keeps at least 10 digits here."
+        )

@@ -9,7 +9,7 @@ from regreport.results.estimates import Part
 from regreport.results.model import Model
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_MOST_TERMS = 14
+MOST_TERMS = 14
 
 
 class Names:
@@ -37,6 +37,10 @@ class Names:
     @staticmethod
     def level(factor: str, level: str) -> str:
         return _written(Part(factor, 1, level))
+
+    @staticmethod
+    def part(part: Part) -> str:
+        return _written(part)
 
     def is_cell(self, name: str) -> bool:
         """Whether a column marks one combination of levels."""
@@ -68,15 +72,15 @@ def linear_sum(
     """The terms of a + b x − c z, each with its sign, and numbers in the style of `like`."""
     addends = [("", constant), *weights] if constant or not weights else list(weights)
     terms: list[Text] = []
-    for name, weight in addends[:_MOST_TERMS]:
+    for name, weight in addends[:MOST_TERMS]:
         is_unit = name and like.style == "plain" and f"{abs(weight):.{like.digits}g}" == "1"
         size = join([() if is_unit else Number(abs(weight), like.style, like.digits), name])
         if terms:
             terms.append(join(["−" if weight < 0 else "+", size]))
         else:
             terms.append(("−", *size) if weight < 0 else size)
-    if len(addends) > _MOST_TERMS:
-        terms.append(say("+ … ({count} more)", count=len(addends) - _MOST_TERMS))
+    if len(addends) > MOST_TERMS:
+        terms.append(say("+ … ({count} more)", count=len(addends) - MOST_TERMS))
     return terms
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from regreport.document.text import Number, Text, Textual, join, say, text
-from regreport.results.estimates import Degeneracy
+from regreport.results.estimates import Coefficient, Degeneracy
 from regreport.results.glossary import GLOSSARY
 from regreport.results.model import Model
 
@@ -48,6 +48,30 @@ def named_rows(model: Model, labels: Sequence[str], count: int) -> Text:
 
 def shortened(name: str, most: int) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def kind_name(model: Model) -> str:
+    if model.penalisation and 0 < model.penalisation.l1_ratio < 1:
+        return "Elastic net"
+    return {"ols": "Least squares", "collinearity": "Columns"}.get(
+        model.kind, model.kind.capitalize()
+    )
+
+
+def largest_first(slopes: Sequence[Coefficient], most: int) -> tuple[list[int], list[Text]]:
+    """The places of the slopes to show, and a note if those are only the largest."""
+    places = list(range(len(slopes)))
+    if len(slopes) <= most:
+        return places, []
+    places = sorted(
+        (k for k in places if slopes[k].per_sd), key=lambda k: -abs(slopes[k].per_sd or 0.0)
+    )
+    note = (
+        "The {shown} largest of {count} non-zero weights are shown."
+        if len(places) > most
+        else "Columns with a weight of zero are not shown."
+    )
+    return places[:most], [say(note, shown=most, count=len(places))]
 
 
 def confidence(model: Model) -> Text:

@@ -17,16 +17,20 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     )
     if not residuals or not normal:
         return
-    yield Paragraph(
+    assumption = (
         "The tests and intervals above assume independent errors of equal variance and, in small "
-        "samples, a normal distribution. If the model suits the data, the residuals form an even "
-        "band around zero, with no curve or funnel, and follow the line of the Q-Q plot.",
-        "lead",
+        "samples, a normal distribution."
     )
+    reading = (
+        "If the model suits the data, the residuals form an even band around zero, with no curve "
+        "or funnel, and follow the line of the Q-Q plot."
+    )
+    tilt = "A penalty pulls fitted values towards the mean, so some upward tilt is expected."
+    yield Paragraph(join([reading, tilt] if model.penalisation else [assumption, reading]), "lead")
     against_fitted = Plot(
         "Scatter plot of the residuals against the fitted values.",
         Axis(say("Fitted {y}", y=model.response or "")),
-        Axis("Residual"),
+        Axis("Weighted residual" if model.data.weights else "Residual"),
         cloud_layers(residuals, Guide("y=0"), *([Line(smooth.x, smooth.y)] if smooth else [])),
     )
     band = Ribbon(normal.band.x, normal.band.low, normal.band.high)

@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Facts, Paragraph, Relation
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.results.model import Model, Results
-from regreport.sections import effects, findings
+from regreport.sections import degrees, effects, findings, penalty
 from regreport.sections.collinearity import headline_figures
-from regreport.sections.names import Names, linear_sum
-from regreport.sections.phrases import confidence, rows, shortened, statistic
+from regreport.sections.names import MOST_TERMS, Names, linear_sum
+from regreport.sections.phrases import confidence, kind_name, rows, shortened, statistic
 
 _MOST_FORMULA_CHARACTERS = 240
 
 
 def subtitle(model: Model) -> str:
-    kind = "Least squares" if model.kind == "ols" else "Columns"
-    return f"{kind}: {shortened(' '.join(model.formula.split()), _MOST_FORMULA_CHARACTERS)}"
+    return f"{kind_name(model)}: {shortened(' '.join(model.formula.split()), _MOST_FORMULA_CHARACTERS)}"
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -25,7 +24,15 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     else:
         yield _equation(model)
         yield facts(model)
-        if model.statistics.df_model and model.statistics.degeneracy in (None, "exact_fit"):
+        if model.degrees:
+            yield Paragraph(degrees.recommendation(model.degrees))
+        if model.penalisation:
+            yield Paragraph(
+                join([_penalised_quality(model), penalty.choice(model, model.penalisation)])
+            )
+            if penalty.kept(model):
+                yield from effects.blocks(model)
+        elif model.statistics.df_model and model.statistics.degeneracy in (None, "exact_fit"):
             yield Paragraph(_quality(model))
             yield from effects.blocks(model)
         elif model.intercept and not model.statistics.df_model and not model.statistics.degeneracy:
@@ -43,23 +50,60 @@ def facts(model: Model) -> Facts:
     used: tuple[Textual, Textual] = ("Rows used", Number(model.n_obs, "count"))
     if model.kind == "collinearity":
         return Facts([used, *headline_figures(model)])
-    return Facts([used, *(statistic(model, k) for k in ("r_squared", "adj_r_squared", "sigma"))])
+    keys = ["r_squared", "adj_r_squared", "sigma"]
+    if model.kind == "ridge":
+        keys = ["penalty", "effective_df", "r_squared", "loocv_mse"]
+    items = [used, *(statistic(model, key) for key in keys)]
+    if model.kind == "lasso":
+        count = say("{kept} of {count}", kept=penalty.kept(model), count=len(model.columns))
+        items = [used, statistic(model, "penalty"), ("Columns kept", count)]
+        items += (statistic(model, key) for key in ("r_squared", "cv_mse"))
+    return Facts(items)
 
 
 def _equation(model: Model) -> Relation:
     names = Names(model)
     estimates = {c.term: c.estimate for c in model.coefficients if c.estimate is not None}
     constant = estimates.pop(model.coefficients[0].term) if model.intercept else 0.0
+    if len(estimates) > MOST_TERMS and model.penalisation:
+        sizes = {c.term: abs(c.per_sd or 0.0) for c in model.coefficients}
+        estimates = dict(sorted(estimates.items(), key=lambda item: -sizes[item[0]]))
     weights = [(names.operand(name), estimate) for name, estimate in estimates.items() if estimate]
     like = Number(None, "plain", 12)
-    if sigma := model.statistics.sigma:
+    if sigma := _typical_error(model) if model.penalisation else model.statistics.sigma:
         # Large terms that cancel need more digits, or the equation would not give the fit.
-        sizes = [abs(estimates.get(c.name, 0.0)) * math.hypot(c.mean, c.sd) for c in model.columns]
-        digits = math.ceil(math.log10(max([abs(constant), sigma, *sizes]) / sigma)) + 2
+        terms_sizes = [
+            abs(estimates.get(c.name, 0.0)) * math.hypot(c.mean, c.sd) for c in model.columns
+        ]
+        digits = math.ceil(math.log10(max([abs(constant), sigma, *terms_sizes]) / sigma)) + 2
         like = Number(None, digits=min(max(digits, 4), 15))
     terms = linear_sum(constant, weights, like)
     offset = [say("+ {offset}", offset=model.offset)] if model.offset else []
     return Relation([say("fitted {response} =", response=model.response or ""), *terms, *offset])
+
+
+def _typical_error(model: Model) -> float | None:
+    """On rows that the fit has not seen."""
+    error = model.statistics.loocv_mse or model.statistics.cv_mse
+    return error**0.5 if error else None
+
+
+def _penalised_quality(model: Model) -> Text:
+    statistics = model.statistics
+    fit = say(
+        "The model accounts for {share} of the variation in {y} in these rows.",
+        share=Number(statistics.r_squared, "percent"),
+        y=model.response or "",
+    )
+    if not (error := _typical_error(model)):
+        return fit
+    unseen = say(
+        "On rows that it has not seen, its typical error is {error}, against {spread} with no "
+        "predictors.",
+        error=Number(error, digits=3),
+        spread=Number((statistics.variance_total or 0.0) ** 0.5, digits=3),
+    )
+    return join([fit, unseen])
 
 
 def _mean(model: Model) -> Text:

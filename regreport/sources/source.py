@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import functools
-import os
-import threading
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -16,18 +12,16 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 from regreport.arrays import Integers
 from regreport.errors import DataChangedError, DataError, suggestion
+from regreport.parallel import map_reduce
+from regreport.progress import progress
 from regreport.sources.chunk import Chunk, ColumnType, Labels, Values
 
 T = TypeVar("T")
 
 CHUNK_ROWS = 16_384
-_MOST_THREADS = 8
-# BLAS has one thread count for the whole process, so parallel passes take turns to set it.
-_PARALLEL_PASS = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -114,18 +108,15 @@ class Source(ABC):
         def visit(rows: slice) -> tuple[T, bytes]:
             chunk = self._chunk(names, rows)
             checksum = _checksum(chunk) if self.shares_memory else b""
-            return summarise(chunk), checksum
+            summary = summarise(chunk)
+            advance(len(chunk))
+            return summary, checksum
 
         def join(a: tuple[T, bytes], b: tuple[T, bytes]) -> tuple[T, bytes]:
             return merge(a[0], b[0]), xxhash.xxh3_128_digest(a[1] + b[1])
 
-        spans = self._spans(names)
-        if len(spans) == 1:
-            result, checksum = visit(spans[0])
-        else:
-            threads = min(os.cpu_count() or 1, _MOST_THREADS)
-            with _PARALLEL_PASS, _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-                result, checksum = functools.reduce(join, pool.map(visit, spans))
+        with progress(f"Reading {self.name}", self.count_rows(names), "row") as advance:
+            result, checksum = map_reduce(visit, self._spans(names), join)
         if self._checksums.setdefault(tuple(names), checksum.hex()) != checksum.hex():
             raise DataChangedError(
                 f"{self.name} has changed since the model was fitted, so its rows no longer match "
@@ -148,11 +139,6 @@ class Source(ABC):
                 self.require(name)
             self._stored.update(zip(unread, self._read(unread), strict=True))
         return {name: self._stored[name] for name in names}
-
-
-@functools.cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
 
 
 def _checksum(chunk: Chunk) -> bytes:

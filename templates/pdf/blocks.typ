@@ -1,4 +1,8 @@
 {# One macro for each kind of block. #}
+{% macro heading(block) %}
+#heading(level: 2, {{ block.text | plain }})
+{% endmacro %}
+
 {% macro paragraph(block) %}
 {% if block.role == "note" %}
 #block(note({{ block.text | plain }}))

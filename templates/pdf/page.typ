@@ -22,6 +22,7 @@
 #set list(indent: 0.6em, spacing: 0.7em)
 #set heading(numbering: "1")
 #show heading: set text(13pt, accent)
+#show heading.where(level: 2): set text(11pt)
 #show heading: set block(above: 1.7em, below: 0.8em)
 // A long name with no spaces may break anywhere, rather than run off the page.
 #show regex("[^\\s\u{a0}]{28,}"): word => word.text.clusters().join(box())
@@ -37,7 +38,7 @@
 })
 
 {% for section in document.sections %}
-#heading({{ section.title }})
+#heading({{ section.title | plain }})
 
 {% for block in section.blocks %}
 {{ blocks[block | kind](block) }}

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import regreport as rr
+from regreport import progress
 from regreport.cli import main
 from regreport.options import REPORT_OPTIONS, VERBS
 from tests.support import POTATOES
@@ -31,6 +32,32 @@ def test_one_command_writes_what_python_does(run, tmp_path, monkeypatch):
     assert (result.exit_code, result.stdout, result.stderr) == (0, f"{fit}\n", "")
     for extension in ("html", "pdf", "json"):
         assert (tmp_path / f"r.{extension}").read_bytes() == fit.report().to_bytes(extension)
+
+
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [
+        (["degrees", "--max-degree", "3"], {"max_degree": 3}),
+        (["ridge", "--penalty", "0.5", "--no-standardize"], {"penalty": 0.5, "standardize": False}),
+        (
+            ["lasso", "--penalty", "0.1,1", "--penalty", "2", "--folds", "3"],
+            {"penalty": [0.1, 1, 2], "folds": 3},
+        ),
+        (["ols", "--solver", "gradient", "--start", "2"], {"solver": "gradient", "start": 2}),
+    ],
+)
+def test_each_verb_prints_what_python_does(run, words, options):
+    fit = getattr(rr, words[0])("yield ~ rain", "p.csv", **options)
+    assert run(*words, "yield ~ rain", "p.csv").stdout == f"{fit}\n"
+
+
+def test_progress_shows_only_on_a_terminal(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_DELAY_SECONDS", 0)
+    rr.lasso("yield ~ rain", POTATOES)
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    rr.lasso("yield ~ rain", POTATOES)
+    assert "Lasso" in capsys.readouterr().err
 
 
 def test_collinearity(run):

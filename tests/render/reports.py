@@ -45,6 +45,23 @@ BUILDERS = {
     "mean": lambda: rr.ols("y ~ 1", line()).report(),
     "cell means": lambda: rr.ols("y ~ 0 + g + offset(x)", line(g=list("aaababbb"))).report(),
     "far dates": lambda: rr.ols("y ~ ns(x, 2)", line(x=pd.to_datetime(X * 1e8, unit="s"))).report(),
+    "degrees": lambda: rr.degrees("yield ~ rain", POTATOES, max_degree=8).report(),
+    "harmonics": lambda: rr.degrees("y ~ x0 + x1", random_frame(50, 2), basis="trig").report(),
+    "ridge": lambda: rr.ridge("yield ~ poly(rain, 8, raw=True)", POTATOES).report(),
+    "ridge of two": lambda: rr.ridge(
+        "y ~ .", random_frame(30, 2), penalty=1, solver="gradient"
+    ).report(),
+    "wide ridge": lambda: rr.ridge("y ~ .", random_frame(30, 300)).report(),
+    "lasso": lambda: rr.lasso("y ~ .", line(z=2 * X, k=1, g=list("aaababbb"))).report(),
+    "wide net": lambda: rr.lasso("y ~ .", random_frame(30, 50), l1_ratio=0.5).report(rows="none"),
+    "empty lasso": lambda: rr.lasso("y ~ x", line(), penalty=100).report(),
+    "weighted": lambda: rr.lasso(
+        "y ~ 0 + .", line(z=X % 3, w=X - 1), weights="w", penalty=[0, 1]
+    ).report(),
+    "diverged": lambda: rr.ols("y ~ .", random_frame(30, 3), solver="gradient", step=5).report(),
+    "several": lambda: rr.report(
+        {"<b>": rr.ols("y ~ x", line()), "#let": rr.ridge("y ~ x", line())}
+    ),
     "collinearity": lambda: rr.collinearity("~ x + y + z", line(z=X)).report(),
 }
 

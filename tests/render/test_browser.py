@@ -39,7 +39,9 @@ def test_the_page_fits_and_needs_nothing_else(browser, name, width):
 def test_figures_line_up_on_the_decimal_point(browser):
     page = browser.new_page()
     page.set_content(rendered("potatoes", "html").decode())
-    tails = page.locator("#table-coefficients table").first.locator("td:nth-child(2) span").all()
+    tails = (
+        page.locator("[data-name=coefficients] table").first.locator("td:nth-child(2) span").all()
+    )
     assert len(tails) == 9
     assert len({round(tail.bounding_box()["x"]) for tail in tails}) == 1
     page.close()

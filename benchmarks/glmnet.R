@@ -1,0 +1,11 @@
+# Prints the seconds that cv.glmnet takes once warm, and its error at each penalty.
+suppressMessages(library(glmnet))
+size <- as.integer(commandArgs(TRUE))
+input <- file("input.bin", "rb")
+take <- function(count) readBin(input, "double", count)
+x <- matrix(take(prod(size)), size[1])
+y <- take(size[1])
+folds <- take(size[1])
+lambda <- take(100)
+for (run in 1:2) time <- system.time(fit <- cv.glmnet(x, y, lambda = lambda, foldid = folds))
+cat(time[["elapsed"]], fit$cvm)

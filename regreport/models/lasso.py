@@ -1,0 +1,196 @@
+"""The lasso and elastic net, with the penalty chosen by K-fold cross-validation."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from msgspec.structs import replace
+
+from regreport.arrays import Floats
+from regreport.errors import DataError
+from regreport.models.columns import HeldRows
+from regreport.models.cross_validation import Folds, fold_losses
+from regreport.models.fitted import Table
+from regreport.models.penalised import Penalised, Penalty, edge_of
+from regreport.models.ridge import default_grid
+from regreport.models.standardised import Standardised
+from regreport.numerics.folds import ProductLosses, RowLosses, dense
+from regreport.numerics.lasso import LassoPath, Sparse, extend_paths
+from regreport.parallel import THREADS, map_reduce, serial_blas
+from regreport.progress import progress
+from regreport.results.estimates import Statistics
+from regreport.results.penalties import Entrant
+from regreport.results.record import defined
+from regreport.sources.chunk import Chunk
+
+_GRID_POINTS = 100
+_WIDENING_POINTS = 25
+# The smallest penalty as a share of the largest: at first, as in glmnet, and after widening.
+_TALL_RANGE, _TALL_LIMIT = 1e-4, 1e-7
+_WIDE_RANGE, _WIDE_LIMIT = 1e-2, 1e-4
+# Below this, threads would spend their time waiting for the interpreter.
+_THREADED_CELLS = 200_000
+
+
+class Lasso(Penalised):
+    def __init__(
+        self,
+        problem: Standardised,
+        penalty: Penalty,
+        l1_ratio: float,
+        folds: Folds,
+        rule: Literal["min", "1se"],
+    ) -> None:
+        super().__init__(problem, penalty)
+        self.l1_ratio, self.folds, self._rule = l1_ratio, folds, rule
+        self._is_wide = isinstance(self.solution, HeldRows)
+        if self._is_wide and 0 in ([self.given] if self.own_grid is None else self.own_grid):
+            raise DataError("With more columns than rows, the penalty must be above 0.")
+
+    @cached_property
+    def penalty(self) -> float:
+        if self.given is not None:
+            return self.given
+        return float(self.scores["penalty"][self._choices[self._rule]])
+
+    def optimum(self) -> Floats:
+        if self.given is None:
+            optimum = self._optima[-1][self._choices[self._rule]]
+        else:
+            losses = fold_losses(self.problem, None)
+            path, grid = LassoPath(losses, 0, self.l1_ratio), self._default_grid(losses, 0)
+            self._extend(losses, {0: path}, np.append(grid[grid > self.given][::4], self.given))
+            optimum = path.optima[-1]
+        return np.asarray(self._dense([optimum])[0])
+
+    @cached_property
+    def effective_df(self) -> float:
+        """The non-zero weights, each counted less than once where a ridge part shrinks it."""
+        values = np.linalg.svd(self.problem.root[:, self.weights != 0], compute_uv=False)
+        values = values[values > 1e-7 * values.max(initial=0.0)]
+        return float((values**2 / (values**2 + self.penalty * (1 - self.l1_ratio))).sum())
+
+    @property
+    def scores(self) -> Table:
+        return self._cross_validation[0]
+
+    def statistics(self, loocv_mse: float) -> Statistics:
+        return replace(
+            super().statistics(loocv_mse), cv_mse=float(self.scores["cv_mse"][self._place])
+        )
+
+    def observe(self, rows: Chunk) -> Table:
+        return super().observe(rows) | {"fold": self.folds.by_position[rows.positions] + 1.0}
+
+    def path_weights(self) -> Floats:
+        return self._dense(self._optima[-1])
+
+    def details(self) -> dict[str, Any]:
+        penalties, grid = self.scores["penalty"], default_grid(self.problem)
+        ridge = {"penalty": grid, "df": self.problem.spectrum.effective_df(grid)}
+        return {
+            "chosen_by": self._rule if self.given is None else "given",
+            "best": float(penalties[self._choices["min"]]),
+            "one_se": float(penalties[self._choices["1se"]]),
+            "folds": self.folds.count,
+            "seed": self.folds.seed,
+            "optimality": defined(self.optimality),
+            "ridge_path": self.path_record(ridge, self.problem.spectrum.weights(grid)),
+            "entrants": self.entrants,
+        }
+
+    @cached_property
+    def optimality(self) -> float:
+        """Checked on the root, not on the cross-products that the solver used."""
+        root, weights = self.problem.root, self.weights
+        pulls = (self.problem.target - root @ weights) @ root
+        pulls -= self.penalty * (1 - self.l1_ratio) * weights
+        threshold = self.penalty * self.l1_ratio / 2
+        breaches = np.where(
+            weights, np.abs(pulls - np.copysign(threshold, weights)), np.abs(pulls) - threshold
+        )
+        return max(float(breaches.max()), 0.0) / (
+            threshold or np.abs(self.problem.target @ root).max()
+        )
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        """In order of entry; of columns that enter together, the larger weight first."""
+        path = np.abs(self.path_weights())
+        kept = np.count_nonzero(
+            self._dense([optima[self._place] for optima in self._optima[:-1]]), 0
+        )
+        used = np.flatnonzero(path.any(axis=0))
+        first = (path[:, used] > 0).argmax(axis=0)
+        penalties, names = self.scores["penalty"], self.problem.names
+        return [
+            Entrant(names[used[k]], float(penalties[first[k]]), int(kept[used[k]]))
+            for k in np.lexsort((-path[first, used], first))
+        ]
+
+    @cached_property
+    def _choices(self) -> dict[str, int]:
+        errors = self.scores["cv_mse"]
+        best = int(errors.argmin())
+        within = errors <= errors[best] + self.scores["cv_std_error"][best]
+        return {"min": best, "1se": int(within.argmax())}
+
+    @property
+    def _place(self) -> int:
+        return int(np.flatnonzero(self.scores["penalty"] == self.penalty)[0])
+
+    @property
+    def _optima(self) -> list[list[Sparse]]:
+        """Along the grid, for each fold and last for all the rows."""
+        return self._cross_validation[1]
+
+    @cached_property
+    def _cross_validation(self) -> tuple[Table, list[list[Sparse]]]:
+        losses, count = fold_losses(self.problem, self.folds), self.folds.count
+        paths = {loss: LassoPath(losses, loss, self.l1_ratio) for loss in range(count + 1)}
+        default = self._default_grid(losses, count)
+        floor = default[0] * (_WIDE_LIMIT if self._is_wide else _TALL_LIMIT)
+        more = default if self.own_grid is None else self.own_grid
+        if self.given is not None:
+            more = np.unique(np.append(default, self.given))[::-1]
+        penalties = more[:0]
+        shares = losses.held_out_weights / losses.held_out_weights.sum()
+        while len(more):
+            self._extend(losses, paths, more)
+            penalties = np.append(penalties, more)
+            errors = np.array([losses.held_out_errors(k, paths[k].optima) for k in range(count)])
+            errors /= losses.held_out_weights[:, None]
+            mean = shares @ errors
+            more = penalties[-1] * (default[1] / default[0]) ** np.arange(1.0, _WIDENING_POINTS + 1)
+            more = more[(more >= floor) & (self.own_grid is None) & (edge_of(mean) == "smallest")]
+        scores = {
+            "penalty": penalties,
+            "df": np.array([float(len(optimum.columns)) for optimum in paths[count].optima]),
+            "cv_mse": mean,
+            "cv_std_error": np.sqrt(shares @ np.square(errors - mean) / (count - 1)),
+        }
+        return scores, [path.optima for path in paths.values()]
+
+    def _default_grid(self, losses: ProductLosses | RowLosses, loss: int) -> Floats:
+        """From the least penalty at which every weight is zero."""
+        largest = 2 * np.abs(losses.correlations(loss)).max() / self.l1_ratio or 1.0
+        smallest = _WIDE_RANGE if self._is_wide else _TALL_RANGE
+        return np.asarray(largest * (1 + 1e-12) * np.geomspace(1, smallest, _GRID_POINTS))
+
+    def _extend(
+        self, losses: ProductLosses | RowLosses, paths: dict[int, LassoPath], penalties: Floats
+    ) -> None:
+        is_threaded = self._is_wide and self.solution.root.size > _THREADED_CELLS
+        teams = min(THREADS, len(paths)) if is_threaded else 1
+        shares = [dict(list(paths.items())[team::teams]) for team in range(teams)]
+        with serial_blas(), progress("Lasso", len(paths) * len(penalties), "fit") as advance:
+            map_reduce(
+                lambda share: extend_paths(losses, share, penalties.tolist(), advance),
+                shares,
+                lambda first, second: None,
+            )
+
+    def _dense(self, optima: list[Sparse]) -> Floats:
+        return dense(optima, len(self.design.names) - 1)[:, self.problem.free - 1]

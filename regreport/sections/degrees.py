@@ -1,0 +1,131 @@
+"""The comparison of a predictor's degrees."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Paragraph, Table
+from regreport.document.plots import Axis, Layer, Line, Marker, Plot, Points
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.degrees import DegreeChoice
+from regreport.results.model import Model, Results
+from regreport.sections.clouds import curves_over_data, error_axis
+from regreport.sections.names import Names
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    if not (choice := model.degrees):
+        return
+    yield Paragraph(recommendation(choice))
+    yield measures(choice)
+    yield _weights(choice)
+    yield from _curves(model, choice)
+    scored = [(row.degree, row.loocv_mse) for row in choice.rows if row.loocv_mse]
+    if len(scored) > 1:
+        x, y = zip(*scored, strict=True)
+        layers: list[Layer] = [
+            Line(x, y, "contour"),
+            Points(x, y),
+            Marker(choice.recommended, "recommended"),
+        ]
+        plot = Plot(
+            "LOOCV error by degree.", Axis("Degree", "whole"), error_axis("LOOCV error", y), layers
+        )
+        yield Figure("degree-errors", "The error in predicting each row from the others.", [plot])
+
+
+def recommendation(choice: DegreeChoice) -> Text:
+    def error(degree: int) -> Number:
+        return Number(choice.rows[degree - 1].loocv_mse)
+
+    values: dict[str, Textual | int] = {
+        "best": choice.recommended,
+        "count": len(choice.rows),
+        "x": choice.predictor,
+        "error": error(choice.recommended),
+        "lowest": choice.lowest,
+        "least": error(choice.lowest),
+    }
+    what = "powers" if choice.basis == "poly" else "harmonics"
+    sentences = [
+        say(
+            f"Of degrees 1 to {{count}} in the {what} of {{x}}, degree {{best}} is recommended.",
+            **values,
+        )
+    ]
+    if choice.criterion == "aic":
+        reason = "It has the lowest AIC; the LOOCV error is undefined, as a row has leverage 1."
+    elif choice.lowest == choice.recommended:
+        reason = "It predicts left-out rows best, with a LOOCV error of {error}."
+    else:
+        reason = (
+            "Its LOOCV error, {error}, is within 1% of the lowest ({least} at degree {lowest}), "
+            "and it is simpler."
+        )
+    sentences.append(say(reason, **values))
+    if choice.close:
+        template = "Degree {close} is close ({error}), and would do if simplicity matters more."
+        sentences.append(say(template, close=choice.close, error=error(choice.close)))
+    if choice.recommended == len(choice.rows) > 1:
+        sentences.append(say("It is the highest tried, so a higher one may do better."))
+    return join(sentences)
+
+
+def measures(choice: DegreeChoice) -> Table:
+    body: list[list[Textual]] = [
+        [
+            f"{row.degree} (recommended)" if row.degree == choice.recommended else str(row.degree),
+            Number(row.r_squared, "share"),
+            Number(row.adj_r_squared, "share"),
+            Number(row.aic, "criterion"),
+            Number(0.0)
+            if row.log_determinant is None
+            else Number(row.log_determinant, "logarithm", 3),
+            Number(row.loocv_mse),
+        ]
+        for row in choice.rows
+    ]
+    notes = [
+        "R² can only rise with the degree. The determinant is that of the columns' correlation "
+        "matrix, and falls towards 0 as they grow alike."
+    ]
+    if any(None in (row.aic, row.loocv_mse) for row in choice.rows):
+        notes.append("A dash is undefined: that degree passes exactly through some or all rows.")
+    headers = ["Degree", "R²", "Adjusted R²", "AIC", "Determinant", "LOOCV error"]
+    return Table("degrees", "Fit by degree.", headers, body, notes, mixed_units=True)
+
+
+def _weights(choice: DegreeChoice) -> Table:
+    width = len(choice.parts)
+    # Every weight is shown to the decimals that suit the smallest degree.
+    finest = max(abs(weight or 0.0) for weight in choice.rows[0].per_sd) / 10
+    body: list[list[Textual]] = [
+        [
+            str(row.degree),
+            *(Number(w, digits=2, resolution=finest) for w in row.per_sd),
+            *[""] * (width - len(row.per_sd)),
+        ]
+        for row in choice.rows
+    ]
+    notes = ["Weights that grow and alternate in sign are the mark of collinearity."]
+    if any(weight is None for row in choice.rows for weight in row.per_sd):
+        notes.append("A dash is a column that the others determine exactly.")
+    headers = ["Degree", *map(Names.part, choice.parts)]
+    caption = "Standardised weights (per SD) by degree."
+    return Table("degree-weights", caption, headers, body, notes, mixed_units=True)
+
+
+def _curves(model: Model, choice: DegreeChoice) -> Iterator[Figure]:
+    lines = [
+        Line(
+            row.curve.x,
+            row.curve.y,
+            "fit" if row.degree == choice.recommended else "series",
+            f"Degree {row.degree}",
+        )
+        for row in choice.rows
+        if row.curve
+    ]
+    if lines:
+        caption = "The curve of each degree over the data. The recommended one is bold."
+        if len({name for term in model.terms for name in term.inputs}) > 1:
+            caption += " The curves hold the other predictors at their means; the points do not."
+        yield Figure("degree-curves", caption, [curves_over_data(model, choice.input, lines)])

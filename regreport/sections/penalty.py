@@ -1,0 +1,192 @@
+"""How the penalty of a ridge or lasso fit was chosen, and what it did."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Paragraph, Table
+from regreport.document.plots import Axis, Line, Plot, Points, Region
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.model import Model, Results
+from regreport.results.penalties import Ball, Penalisation, Shrinkage
+from regreport.sections import paths
+from regreport.sections.clouds import curves_over_data
+from regreport.sections.names import Names
+from regreport.sections.phrases import kind_name, largest_first
+
+_MOST_ROWS = 30
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    if not (chosen := model.penalisation):
+        return
+    yield Paragraph(join([choice(model, chosen), _effect(model, chosen)]))
+    yield Paragraph(_equivalents(model, chosen))
+    yield from paths.error_figure(chosen)
+    yield from paths.weights_figure(model, chosen)
+    if chosen.shrinkage:
+        yield _original_and_ridge(model, chosen, chosen.shrinkage)
+    elif chosen.entrants:
+        yield paths.weights_table(model, chosen)
+        yield _entrants(model, chosen)
+    if fitted := model.plots.fitted_curve:
+        lines = [Line(fitted.curve.x, fitted.curve.y, "fit", kind_name(model))]
+        if plain := chosen.unpenalised_curve:
+            lines.append(Line(plain.x, plain.y, "series", "Least squares"))
+        plot = curves_over_data(model, model.plots.shown[0], lines)
+        yield Figure("penalised-curve", "The regularised curve over the data.", [plot])
+    if chosen.ball:
+        yield _ball(model, chosen, chosen.ball)
+
+
+def choice(model: Model, chosen: Penalisation) -> Text:
+    values: dict[str, Textual | int] = {
+        "penalty": Number(chosen.penalty),
+        "best": Number(chosen.best),
+        "one_se": Number(chosen.one_se),
+        "folds": chosen.folds or 0,
+        "among": " of those given" if chosen.own_grid else "",
+    }
+    if model.kind == "ridge" and chosen.chosen_by == "given":
+        template = "The penalty, {penalty}, was given; the leave-one-out error is least at {best}."
+    elif model.kind == "ridge":
+        template = "The penalty, {penalty}, is the one{among} with the least leave-one-out error."
+    elif chosen.chosen_by == "given":
+        template = (
+            "The penalty, {penalty}, was given. The {folds}-fold cross-validated error is least at "
+            "{best}, and within one standard error of that up to {one_se}."
+        )
+    elif chosen.chosen_by == "min":
+        template = (
+            "The penalty, {penalty}, is the one{among} with the least {folds}-fold cross-validated "
+            "error. The error stays within one standard error of that up to {one_se}."
+        )
+    else:
+        template = (
+            "The penalty, {penalty}, is the largest{among} whose {folds}-fold cross-validated error "
+            "is within one standard error of the least, which is at {best}."
+        )
+    return say(template, **values)
+
+
+def kept(model: Model) -> int:
+    return sum(bool(coefficient.per_sd) for coefficient in model.coefficients)
+
+
+def _effect(model: Model, chosen: Penalisation) -> Text:
+    count = len(model.columns)
+    if not (shrinkage := chosen.shrinkage):
+        return say("It keeps {kept} of the {count} columns.", kept=kept(model), count=count)
+    before, after = (
+        Number(v, digits=3) for v in (shrinkage.condition_before, shrinkage.condition_after)
+    )
+    return say(
+        "It leaves {df} effective degrees of freedom of {count}, and brings the condition number"
+        "{scale} from {before} to {after}.",
+        df=Number(model.statistics.effective_df, "criterion"),
+        count=count,
+        scale="" if chosen.standardize and model.intercept else " of the penalised columns",
+        before=before if before.value else "infinity",
+        after=after,
+    )
+
+
+def _equivalents(model: Model, chosen: Penalisation) -> Text:
+    def arguments(values: dict[str, float]) -> Text:
+        return join(
+            (say("{key}={v}", key=k, v=Number(v, "code", 8)) for k, v in values.items()), ", "
+        )
+
+    if chosen.l1_ratio == 0:
+        norm, estimator = "the sum of their squares", "Ridge"
+    elif chosen.l1_ratio == 1:
+        norm, estimator = "the sum of their absolute values", "Lasso"
+    else:
+        norm, estimator = "the penalised blend of their norms", "ElasticNet"
+    return say(
+        "The same {scale}weights minimise the MSE subject to {norm} being at most {bound}. In "
+        "scikit-learn{columns} this is {estimator}({sklearn}); in glmnet it is {glmnet}.",
+        scale="standardised " if chosen.standardize else "",
+        norm=norm,
+        bound=Number(chosen.bound),
+        columns=", on standardised columns," if chosen.standardize else "",
+        estimator=estimator,
+        sklearn=arguments(chosen.sklearn),
+        glmnet=join(
+            [arguments(chosen.glmnet), "" if chosen.standardize else "standardize=FALSE"], ", "
+        ),
+    )
+
+
+def _original_and_ridge(model: Model, chosen: Penalisation, shrinkage: Shrinkage) -> Table:
+    names, slopes = Names(model), model.coefficients[model.intercept :]
+    places, notes = largest_first(slopes, _MOST_ROWS)
+    columns: dict[str, list[Textual]] = {"Column": [names.column(slopes[k].term) for k in places]}
+    if chosen.unpenalised:
+        columns["Original"] = [Number(chosen.unpenalised[k]) for k in places]
+    columns["Ridge"] = [Number(slopes[k].per_sd) for k in places]
+    if chosen.unpenalised:
+        columns["Original VIF"] = [
+            Number(model.collinearity.column_vif[k].vif, digits=3) for k in places
+        ]
+        notes.append(say("Original is least squares, with no penalty."))
+    else:
+        notes.append(say("With this many columns there is no least squares fit to compare."))
+    columns["Ridge VIF"] = [Number(shrinkage.vif[k], digits=3) for k in places]
+    notes.append(say("A ridge VIF can be below 1, because the penalty trades variance for bias."))
+    body = list(zip(*columns.values(), strict=True))
+    if any(isinstance(cell, Number) and cell.value is None for row in body for cell in row):
+        notes.append(say("A dash is a column that is constant, or that others determine exactly."))
+    caption = "Standardised weights (per SD) and variance inflation, with and without the penalty."
+    return Table("original-ridge", caption, list(columns), body, notes)
+
+
+def _entrants(model: Model, chosen: Penalisation) -> Table:
+    names, weights = Names(model), {c.term: c.per_sd for c in model.coefficients}
+    body: list[list[Textual]] = [
+        [
+            f"{order}. {names.column(entrant.term)}",
+            Number(entrant.penalty, digits=3),
+            Number(weights[entrant.term], digits=3),
+            Number(entrant.folds_kept, "count"),
+        ]
+        for order, entrant in enumerate(chosen.entrants[:_MOST_ROWS], 1)
+    ]
+    notes = [say("A column that some folds drop at the chosen penalty is not a stable choice.")]
+    if len(chosen.entrants) > _MOST_ROWS:
+        notes.append(
+            say(
+                "The first {shown} of {count} are shown.",
+                shown=_MOST_ROWS,
+                count=len(chosen.entrants),
+            )
+        )
+    headers = [
+        "Column",
+        "Enters at penalty",
+        "Weight per SD",
+        f"Folds that keep it, of {chosen.folds}",
+    ]
+    return Table(
+        "entry", "The order in which columns enter as the penalty falls.", headers, body, notes
+    )
+
+
+def _ball(model: Model, chosen: Penalisation, ball: Ball) -> Figure:
+    names, unit = Names(model), ", per SD" if chosen.standardize else ""
+    first, second = (names.column(column.name) for column in model.columns if column.sd)
+    plot = Plot(
+        "Contours of the MSE touching the set of weights that the bound allows.",
+        Axis(f"Weight of {first}{unit}"),
+        Axis(f"Weight of {second}{unit}"),
+        [
+            Region(ball.outline.x, ball.outline.y),
+            *(Line(ring.x, ring.y, "contour") for ring in ball.rings),
+            Points([ball.unpenalised[0]], [ball.unpenalised[1]]),
+            Points([ball.penalised[0]], [ball.penalised[1]], emphasised=True),
+        ],
+        same_scale=True,
+    )
+    caption = (
+        "Contours of the MSE around the least squares weights (blue dot). The shaded ball holds "
+        "the weights that the bound allows, and the fit (orange dot) is where a contour touches it."
+    )
+    return Figure("ball", caption, [plot])
