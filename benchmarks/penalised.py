@@ -61,8 +61,8 @@ def _wide_lasso():
     if not shutil.which("Rscript"):
         raise PeerMissingError("R with glmnet")
     frame = data.regression(500, 5000)
-    ours, penalties, folds = _lasso(frame)
-    np.concatenate([frame.to_numpy().T.ravel(), folds, penalties / 2]).tofile("input.bin")
+    ours, _, folds = _lasso(frame)  # Its default penalties are ours.
+    np.concatenate([frame.to_numpy().T.ravel(), folds]).tofile("input.bin")
 
     def peer():
         command = ["Rscript", Path(__file__).with_name("glmnet.R"), "500", "5000"]

@@ -45,9 +45,8 @@ class WorkingMatrix:
         variables = dict.fromkeys(atom.variable for atom in movable)
         values = {variable: variable.evaluate(sample) for variable in variables}
         with np.errstate(all="ignore"):
-            self._origins = {a: _centre(values[a.variable][a.part]) for a in movable} | dict(
-                origins
-            )
+            centres = _centres(np.array([values[a.variable][a.part] for a in movable], ndmin=2))
+        self._origins = dict(zip(movable, centres, strict=True)) | dict(origins)
         self._rounding = {v: _rounding(v, values[v], sample, types) for v in variables}
         rank = {atom: index for index, atom in enumerate(atoms)}
         self._recipes = [
@@ -138,9 +137,11 @@ class WorkingMatrix:
         return np.array(errors)
 
 
-def _centre(values: Floats) -> float:
-    """The mean, taken from the first value so that a constant's is exact."""
-    return float(values[0] + (values - values[0]).sum() / len(values))
+def _centres(values: Floats) -> list[float]:
+    """Each row's mean, taken from its first value so that a constant's is exact."""
+    if not values.size:
+        return []
+    return list((values[:, 0] + (values - values[:, :1]).mean(axis=1)).tolist())
 
 
 def _rounding(

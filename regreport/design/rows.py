@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -166,4 +167,4 @@ def _with_weight(rows: Chunk, weighting: Weighting) -> Chunk:
 def _is_clean(values: Any) -> bool:
     if isinstance(values, Labels):
         return bool(values.codes.min(initial=0) >= 0)
-    return bool(np.isfinite(values.sum()))
+    return math.isfinite(np.add.reduce(values))

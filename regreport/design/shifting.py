@@ -7,8 +7,8 @@ then far better conditioned, and span the same space at every point in the formu
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from math import comb
 
 from regreport.design.coding import Product
 from regreport.design.variables import Atom
@@ -42,11 +42,11 @@ class Shifts:
         entries = []
         for column, (product, atoms) in enumerate(zip(self._products, self.atoms, strict=True)):
             for lower, steps in _lowered(product, atoms):
-                value = DoubleDouble(1.0)
-                for atom, power, drop in steps:
-                    value *= float(comb(power, drop))
-                    for _ in range(drop):
-                        value *= -origins[atom]
+                factors = [-origins[atom] for atom, _, drop in steps for _ in range(drop)]
+                factors += (
+                    float(math.comb(power, drop)) for _, power, drop in steps if 0 < drop < power
+                )
+                value = math.prod(factors[1:], start=DoubleDouble(factors[0]))
                 entries.append((self.places[lower], column, value))
         return BasisChange(entries)
 
@@ -60,6 +60,9 @@ def _lowered(
 ) -> Iterator[tuple[Product, list[tuple[Atom, int, int]]]]:
     """Every product with lower powers of the given atoms, with each (atom, power, drop)."""
     powers = dict(product)
+    if list(powers.values()) == [1] and atoms:  # By far the commonest, and there may be thousands.
+        yield Product(), [(*powers, 1, 1)]
+        return
     every_drop = itertools.product(*(range(powers[atom] + 1) for atom in atoms))
     for drops in itertools.islice(every_drop, 1, None):
         steps = [(atom, powers[atom], drop) for atom, drop in zip(atoms, drops, strict=True)]

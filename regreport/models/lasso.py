@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, Literal
 
@@ -18,7 +19,7 @@ from regreport.models.ridge import default_grid
 from regreport.models.standardised import Standardised
 from regreport.numerics.folds import ProductLosses, RowLosses, dense
 from regreport.numerics.lasso import LassoPath, Sparse, extend_paths
-from regreport.parallel import THREADS, map_reduce, serial_blas
+from regreport.parallel import serial_blas
 from regreport.progress import progress
 from regreport.results.estimates import Statistics
 from regreport.results.penalties import Entrant
@@ -30,7 +31,7 @@ _WIDENING_POINTS = 25
 # The smallest penalty as a share of the largest: at first, as in glmnet, and after widening.
 _TALL_RANGE, _TALL_LIMIT = 1e-4, 1e-7
 _WIDE_RANGE, _WIDE_LIMIT = 1e-2, 1e-4
-# Below this, threads would spend their time waiting for the interpreter.
+# Below this, a sweep over the rows is too short to be worth handing to another thread.
 _THREADED_CELLS = 200_000
 
 
@@ -183,13 +184,13 @@ class Lasso(Penalised):
         self, losses: ProductLosses | RowLosses, paths: dict[int, LassoPath], penalties: Floats
     ) -> None:
         is_threaded = self._is_wide and self.solution.root.size > _THREADED_CELLS
-        teams = min(THREADS, len(paths)) if is_threaded else 1
-        shares = [dict(list(paths.items())[team::teams]) for team in range(teams)]
-        with serial_blas(), progress("Lasso", len(paths) * len(penalties), "fit") as advance:
-            map_reduce(
-                lambda share: extend_paths(losses, share, penalties.tolist(), advance),
-                shares,
-                lambda first, second: None,
+        with (
+            serial_blas(),
+            ThreadPoolExecutor(1) as helper,
+            progress("Lasso", len(paths) * len(penalties), "fit") as advance,
+        ):
+            extend_paths(
+                losses, paths, penalties.tolist(), advance, helper if is_threaded else None
             )
 
     def _dense(self, optima: list[Sparse]) -> Floats:

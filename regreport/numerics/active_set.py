@@ -48,15 +48,19 @@ class InverseRoot:
         self._store[old:new, old:new] = corner
         self.size = new
 
-    def remove(self, place: int) -> None:
-        """The last column takes the place. A reflection confines its row to the last entry."""
+    def remove(self, place: int) -> Floats:
+        """The last column takes the place. Returns the removed column of G⁻¹, in the old order."""
         store, last = self._store, self.size - 1
         normal = store[place].copy()
-        normal[last] += copysign(sqrt(normal @ normal), normal[last])
-        store[place] = store[last]
+        removed = store[: self.size] @ normal
+        # A reflection confines the row to its last entry, which is then dropped.
+        lift = copysign(sqrt(removed[place]), normal[last])
+        normal[last] += lift
+        images = removed + lift * store[: self.size, last]
+        images[place], store[place] = images[last], store[last]
         store[last] = 0.0
         if last:
-            rows = store[:last]
-            dger(-2 / (normal @ normal), normal, rows @ normal, a=rows.T, overwrite_a=True)
-            rows[:, last] = 0.0
+            dger(-2 / (normal @ normal), normal, images[:last], a=store[:last].T, overwrite_a=True)
+            store[:last, last] = 0.0
         self.size = last
+        return removed

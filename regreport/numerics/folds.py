@@ -14,6 +14,7 @@ from regreport.numerics.lasso import Sparse
 
 # A column with less than this share of its mean square left after centring is constant in a fold.
 _CONSTANT_SHARE = 1e-13
+_BLOCK = 40
 
 
 def _inverse_scales(means: Floats, squares: Floats, usable: Mask, standardize: bool) -> Floats:
@@ -118,7 +119,7 @@ class RowLosses:
             (self._targets[loss] - self._tried[loss].combine(point)) * self._masks[loss]
             for loss, point in points.items()
         ]
-        sums = np.array(residuals) @ self._columns.T
+        sums = _few_by_many(np.array(residuals), self._columns)
         return [row * self._scales[loss] for row, loss in zip(sums, points, strict=True)]
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
@@ -150,13 +151,23 @@ class _TriedColumns:
         self.slots[columns], self._count = np.arange(old, new), new
 
     def products(self, rows: Integers, columns: Integers) -> Floats:
-        products = self._values[self.slots[rows]] @ self._values[: self._count].T
+        products = _few_by_many(self._values[self.slots[rows]], self._values[: self._count])
         return np.asarray(products.take(self.slots[columns], 1))
 
     def combine(self, point: Sparse) -> Floats:
         weights = np.zeros(self._count)
         weights[self.slots[point.columns]] = point.weights
         return weights @ self._values[: self._count]
+
+
+def _few_by_many(few: Floats, many: Floats) -> Floats:
+    """few @ many.T. BLAS would first copy all of `many`, which it does not do for small blocks."""
+    whole = len(many) // _BLOCK * _BLOCK
+    products = np.empty((len(many), len(few)))
+    blocks = many[:whole].reshape(-1, _BLOCK, many.shape[1])
+    np.matmul(blocks, few.T, out=products[:whole].reshape(len(blocks), _BLOCK, len(few)))
+    products[whole:] = many[whole:] @ few.T
+    return products.T
 
 
 def dense(points: Sequence[Sparse], size: int) -> Floats:

@@ -6,8 +6,12 @@ exact, and collinearity, which stalls coordinate descent, costs nothing.
 
 from __future__ import annotations
 
+import contextlib
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -106,21 +110,17 @@ class LassoPath:
         errors = own - threshold * signs - self._ridge * weights
         if len(new := columns[self._inverse.size :]):
             self._inverse.append(self._losses.gram(self._loss, new, columns), self._ridge)
-        while len(columns):
-            step = self._inverse.solve(errors)
-            goal = weights + step
-            crossing = (goal * signs <= 0).nonzero()[0]
-            if not len(crossing):
-                return Sparse(columns, goal)
+        step = self._inverse.solve(errors)
+        while len(crossing := ((weights + step) * signs <= 0).nonzero()[0]):
             reaches = np.abs(weights[crossing]) / np.maximum(np.abs(step[crossing]), _TINY)
             first, reach = int(crossing[reaches.argmin()]), min(reaches.min(), 1.0)
             weights += reach * step
-            errors *= 1 - reach
-            self._inverse.remove(first)
-            for values in (columns, weights, signs, errors):
+            removed = self._inverse.remove(first)
+            step = (1 - reach) * (step - removed * (step[first] / removed[first]))
+            for values in (columns, weights, signs, step):
                 values[first] = values[-1]
-            columns, weights, signs, errors = columns[:-1], weights[:-1], signs[:-1], errors[:-1]
-        return Sparse(columns, weights)
+            columns, weights, signs, step = columns[:-1], weights[:-1], signs[:-1], step[:-1]
+        return Sparse(columns, weights + step)
 
 
 def extend_paths(
@@ -128,13 +128,27 @@ def extend_paths(
     paths: dict[int, LassoPath],
     penalties: Sequence[float],
     advance: Callable[[int], object],
+    helper: Executor | None,
 ) -> None:
-    """Run several losses' paths side by side. `advance` is called at each optimum."""
+    """Run several losses' paths side by side. `advance` is called at each optimum.
+
+    With a `helper`, half of the paths wait there for their pulls while the other half step.
+    """
+
+    def request(points: dict[int, Sparse]) -> tuple[list[int], Callable[[], Sequence[Floats]]]:
+        answer = (
+            helper.submit(losses.pulls, points).result if helper else partial(losses.pulls, points)
+        )
+        return list(points), answer
+
     runs = {loss: path.extend(penalties, advance) for loss, path in paths.items()}
-    points = {loss: next(run) for loss, run in runs.items()} if len(penalties) else {}
-    while points:
-        for loss, pulls in zip(list(points), losses.pulls(points), strict=True):
-            try:
+    teams = [list(runs)[::2], list(runs)[1::2]] if helper else [list(runs)]
+    waiting = deque(request({loss: next(runs[loss]) for loss in team}) for team in teams if team)
+    while waiting:
+        team, answer = waiting.popleft()
+        points = {}
+        for loss, pulls in zip(team, answer(), strict=True):
+            with contextlib.suppress(StopIteration):
                 points[loss] = runs[loss].send(pulls)
-            except StopIteration:
-                del points[loss]
+        if points:
+            waiting.append(request(points))

@@ -75,7 +75,7 @@ def refined_minimum(penalties: Floats, errors: Floats) -> float:
     fine = np.linspace(logs[best - 1], logs[best + 1], _FINE_STEPS)
     at = fine[curve(fine).argmin()]
     polished = at - curve.deriv()(at) / (curve.deriv(2)(at) or np.inf)
-    return float(np.exp(polished if abs(polished - at) < fine[1] - fine[0] else at))
+    return float(np.exp(polished if abs(polished - at) < abs(fine[1] - fine[0]) else at))
 
 
 def _jacobi_svd(tall: Floats) -> tuple[Floats, Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -49,7 +50,24 @@ class FrameSource(Source):
         return index if len(positions) == len(index) else index.take(np.asarray(positions))
 
     def _read(self, names: Sequence[str]) -> list[StoredColumn]:
-        return [_store(name, self._frame[self._labels[name]]) for name in names]
+        stored = self._read_wide(names) if len(names) > len(self._frame) else {}
+        return [stored.get(name) or _store(name, self._frame[self._labels[name]]) for name in names]
+
+    def _read_wide(self, names: Sequence[str]) -> dict[str, StoredColumn]:
+        """Plain numbers in bulk: pandas is slower to hand out a short column than to copy it."""
+        places = {name: place for place, name in enumerate(self.column_names)}
+        dtypes, groups = self._frame.dtypes.tolist(), defaultdict(list)
+        for name in names:
+            groups[dtypes[places[name]]].append(name)
+        stored = {}
+        for dtype, group in groups.items():
+            if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
+                values = self._frame.iloc[:, [places[name] for name in group]].to_numpy().T
+                column_type = _numeric_type(dtype, values.ravel())
+                stored |= {
+                    n: StoredColumn(column_type, v) for n, v in zip(group, values, strict=True)
+                }
+        return stored
 
 
 def _store(name: str, column: pd.Series[Any]) -> StoredColumn:
