@@ -177,7 +177,7 @@ class DegreesFit(Fit):
 
     @property
     def weights(self) -> pd.DataFrame:
-        """The triangle of `per_sd` weights: a row for each degree, a column for each power or wave."""
+        """The triangle of `per_sd` weights, with a row for each degree."""
         rows, names = self._degrees.choice.rows, self._degrees.names
         values = [row.per_sd + [None] * (len(names) - len(row.per_sd)) for row in rows]
         return frame(np.array(values, float), list(self.fits), names, "degree")
@@ -197,7 +197,7 @@ class PenalisedFit(Regression):
 
     @property
     def path(self) -> pd.DataFrame:
-        """`per_sd` weights: a row for each penalty, from the largest, and a column for each column."""
+        """`per_sd` weights, with a row for each penalty from the largest."""
         fit = self._model.fit
         per_sd = fit.problem.spread(fit.problem.per_sd(fit.path_weights()))[:, 1:-1]
         return frame(per_sd + 0.0, fit.scores["penalty"], fit.design.names[1:], "penalty")

@@ -177,7 +177,7 @@ def collinearity(
 
 
 def report(fits: Analysis | Mapping[str, Analysis], **options: Any) -> Report:
-    """A report on one fit, or on several under their names. The options are those of `Fit.report`."""
+    """A report on one fit, or on several by name, with the options of `Fit.report`."""
     named = fits if isinstance(fits, Mapping) else {None: fits}
     if not named:
         raise UsageError("report() needs at least one fit.")

@@ -46,7 +46,9 @@ class Shifts:
                 factors += (
                     float(math.comb(power, drop)) for _, power, drop in steps if 0 < drop < power
                 )
-                value = math.prod(factors[1:], start=DoubleDouble(factors[0]))
+                value = DoubleDouble(factors[0])
+                for factor in factors[1:]:
+                    value *= factor
                 entries.append((self.places[lower], column, value))
         return BasisChange(entries)
 
@@ -61,7 +63,7 @@ def _lowered(
     """Every product with lower powers of the given atoms, with each (atom, power, drop)."""
     powers = dict(product)
     if list(powers.values()) == [1] and atoms:  # By far the commonest, and there may be thousands.
-        yield Product(), [(*powers, 1, 1)]
+        yield Product(), [(atom, 1, 1) for atom in atoms]
         return
     every_drop = itertools.product(*(range(powers[atom] + 1) for atom in atoms))
     for drops in itertools.islice(every_drop, 1, None):

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["variable", "word", "digits", "operator", "row", "sub", "sup", "hat", "fraction"]
+Kind = Literal[
+    "variable", "word", "digits", "operator", "row", "sub", "sup", "hat", "norm", "fraction"
+]
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ def sup(base: Math | str, exponent: Math | str) -> Math:
 
 def hat(base: str) -> Math:
     return Math("hat", parts=(row(base),))
+
+
+def norm(vector: str) -> Math:
+    return Math("norm", parts=(row(vector),))
 
 
 def fraction(numerator: Math | str, denominator: Math | str) -> Math:

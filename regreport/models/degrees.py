@@ -63,7 +63,8 @@ class Degrees:
                 if max_degree or not self.models:
                     raise DataError(
                         f"The rows used support only degree {degree - 1} of {formulas.node}: a "
-                        "higher one needs more distinct values of it, or more rows. Lower max_degree."
+                        "higher one needs more distinct values of it, or more rows. Lower "
+                        "max_degree."
                     )
                 break
             self.models[degree] = LeastSquaresModel(solution, level)

@@ -75,7 +75,7 @@ class Fitted(ABC):
         return float(np.clip(sign * (fitted @ observed) / (lengths or nan), -1, 1))
 
     def precisions(self, rows: Chunk) -> Floats | float:
-        """The weight of one observation in each row. A frequency counts several, each of weight 1."""
+        """The weight of one observation in each row. A frequency is several of weight 1."""
         weighting = self.design.rows.weighting
         return rows.numbers(weighting.column) if weighting and not weighting.is_frequency else 1.0
 

@@ -21,14 +21,15 @@ from regreport.sources.chunk import Chunk
 
 Penalty = float | Sequence[float] | None
 
-_MOST_STORED_COLUMNS = 200
+# A lasso path rarely has more columns; ridge's has them all.
+_MOST_STORED_COLUMNS = 1000
 
 
 class Penalised(Fitted, ABC):
     """Minimises MSE + penalty·(l1_ratio·‖w‖₁ + (1 − l1_ratio)·‖w‖²), with a free intercept."""
 
     l1_ratio: float
-    # Of the problem's free columns, in the units that are penalised. Set by whoever solves for them.
+    # Of the problem's free columns, in the units that are penalised. Set once they are solved for.
     weights: Floats
 
     def __init__(self, problem: Standardised, penalty: Penalty) -> None:

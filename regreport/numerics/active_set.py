@@ -63,4 +63,4 @@ class InverseRoot:
             dger(-2 / (normal @ normal), normal, images[:last], a=store[:last].T, overwrite_a=True)
             store[:last, last] = 0.0
         self.size = last
-        return removed
+        return np.asarray(removed)

@@ -16,7 +16,7 @@ _FINE_STEPS = 1001
 
 @dataclass(frozen=True)
 class Spectrum:
-    """For the loss ‖target − root·w‖²: singular values, directions as rows, and the target's parts."""
+    """Of ‖target − root·w‖²: singular values, directions as rows, and the target's parts."""
 
     values: Floats
     directions: Floats

@@ -24,7 +24,8 @@ _MOST_LABEL_CHARACTERS = 24
 def draw_layer(layer: plots.Layer, axes: Axes) -> None:
     match layer:
         case plots.Points(x, y, emphasised):
-            few = len(x) <= 60 and not axes.patches  # Dots over a density stay small.
+            # Dots over a density stay small.
+            few = len(x) <= 60 and not any(isinstance(p, PathPatch) for p in axes.patches)
             axes.plot(
                 x,
                 y,

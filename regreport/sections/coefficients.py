@@ -56,7 +56,7 @@ def _penalised_table(model: Model, brief: bool) -> Table:
     for slope in (slopes[place] for place in places):
         weights = Number(slope.estimate), Number(slope.per_sd), Number(slope.beta, digits=3)
         body.append([names.column(slope.term), *weights])
-    notes += [] if brief else _notes(model)
+    notes += [] if brief else _notes(model, has_all=len(places) == len(slopes))
     return Table(
         "coefficients",
         "Penalised coefficients.",
@@ -84,7 +84,7 @@ def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
     ]
 
 
-def _notes(model: Model) -> list[Text]:
+def _notes(model: Model, has_all: bool = True) -> list[Text]:
     notes = []
     if model.terms:
         notes.append(
@@ -109,7 +109,7 @@ def _notes(model: Model) -> list[Text]:
             [Names.level(name, level) for name, level in others.items()], most=_MOST_PLOTTED
         )
         notes.append(say("Reference levels: {levels}.", levels=levels))
-    if any(coefficient.estimate is None for coefficient in model.coefficients):
+    if has_all and any(coefficient.estimate is None for coefficient in model.coefficients):
         notes.append(say("A row of dashes is a column that is constant, or that others determine."))
     if any(
         c.estimate is not None and c.per_sd is None for c in model.coefficients[model.intercept :]

@@ -188,7 +188,7 @@ def _contours(model: Model, contours: Contours) -> Figure:
     )
     caption = say(
         "The MSE over the weights of the two most correlated columns (r = {r}), with any other "
-        "weights held at their estimates. From the minimum of {least} at the dot, the rings mark "
+        "weights held at least squares. From the minimum of {least} at the dot, the rings mark "
         "{levels}. The more stretched they are, the more one weight can be traded for the other "
         "at little cost.",
         r=Number(contours.correlation, "share"),

@@ -31,7 +31,10 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         for plot in _history(run, label, values)
     ]
     if plots:
-        caption = "The loss, the norm of its gradient, and the distance from the exact solution, by iteration."
+        caption = (
+            "The loss, the norm of its gradient, and the distance from the exact solution, by "
+            "iteration."
+        )
         yield Figure("descent", caption, plots)
     if run.contours and run.route:
         first, second = map(Names(model).column, run.contours.columns)
@@ -47,7 +50,10 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
                 Points([centre[0]], [centre[1]]),
             ],
         )
-        caption = "The route over the contours of the loss, with dots at the first steps. The blue dot is the exact solution."
+        caption = (
+            "The route over the contours of the loss, with dots at the first steps. The blue dot "
+            "is the exact solution."
+        )
         if len(run.columns) > 2:
             caption += " The contours hold the other weights at the solution; the route does not."
         yield Figure("route", caption, [plot])
@@ -100,7 +106,10 @@ def _pace(run: Descent) -> Text:
         "direction is {ratio} times as curved as the flattest, which is the square of the "
         "condition number, {condition}."
     )
-    pace = "The slowest direction sets the pace: each further correct digit takes about {pace} iterations."
+    pace = (
+        "The slowest direction sets the pace: each further correct digit takes about {pace} "
+        "iterations."
+    )
     return join([say(shape, **values), say(pace, **values) if run.iterations_per_digit else ""])
 
 

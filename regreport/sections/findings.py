@@ -200,7 +200,8 @@ def _no_signal(finding: Finding, model: Model) -> Text:
     if finding.values["chosen_by"] == "given":
         return say("At this penalty the weights are all zero, or next to it. Try a smaller one.")
     return say(
-        "No use of these predictors did clearly better than the mean on left-out rows, so the weights are all zero, or next to it."
+        "No use of these predictors did clearly better than the mean on left-out rows, so the "
+        "weights are all zero, or next to it."
     )
 
 

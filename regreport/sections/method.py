@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from regreport.document.blocks import Block, Bullets, Equation, Paragraph
-from regreport.document.maths import Math, fraction, hat, row, sub, sup
+from regreport.document.maths import Math, fraction, hat, norm, row, sub, sup
 from regreport.document.text import Number, Textual, say
 from regreport.results.model import Model, Results
 from regreport.results.penalties import Penalisation
@@ -93,7 +93,7 @@ def _solution(matrix: Math | str, vector: str = "cov ( x , y )") -> Math:
 
 
 def _penalised(model: Model, chosen: Penalisation) -> list[Block]:
-    l1, l2 = sub(row("‖ w ‖"), "1"), sup(row("‖ w ‖"), "2")
+    l1, l2 = sub(norm("w"), "1"), sup(norm("w"), "2")
     scale = (
         "each column standardised (divisor n)"
         if chosen.standardize
@@ -105,10 +105,16 @@ def _penalised(model: Model, chosen: Penalisation) -> list[Block]:
         if not model.intercept:
             parts[1] = _solution(row("( mean ( x", sup("x", "⊤"), ") + λ I )"), "mean ( x y )")
     elif chosen.l1_ratio == 1:
-        lead = "The lasso adds a penalty λ on the sum of absolute weights, with {scale}, and minimises:"
+        lead = (
+            "The lasso adds a penalty λ on the sum of absolute weights, with {scale}, and "
+            "minimises:"
+        )
         parts = [row("MSE + λ", l1)]
     else:
-        lead = "The elastic net adds a penalty λ, with {scale} and the share ρ = {ratio}, and minimises:"
+        lead = (
+            "The elastic net adds a penalty λ, with {scale} and the share ρ = {ratio}, and "
+            "minimises:"
+        )
         parts = [row("MSE + λ ( ρ", l1, "+ ( 1 − ρ )", l2, ")")]
     text = say(lead, scale=scale, ratio=Number(chosen.l1_ratio, "plain"))
     return [Paragraph(text, "lead"), Equation(parts, "The penalised objective.")]
@@ -117,16 +123,21 @@ def _penalised(model: Model, chosen: Penalisation) -> list[Block]:
 def _conventions(model: Model) -> Iterator[Textual]:
     if model.kind == "ols":
         yield say(
-            "Standard errors assume independent errors of equal variance{scope}. Tests are two-sided "
-            "and intervals are at {level}, with no adjustment for multiple comparisons.",
+            "Standard errors assume independent errors of equal variance{scope}. Tests are "
+            "two-sided and intervals are at {level}, with no adjustment for multiple comparisons.",
             scope=" once weighted" if model.data.weights else "",
             level=confidence(model),
         )
         yield "AIC and BIC count the error variance as a parameter. The LOOCV error is exact."
     if model.degrees:
-        yield "Tests and intervals do not allow for the degree having been chosen from the same data."
+        yield (
+            "Tests and intervals do not allow for the degree having been chosen from the same data."
+        )
     if chosen := model.penalisation:
-        yield "Penalised weights are biased towards zero by design, so they have no errors or p-values."
+        yield (
+            "Penalised weights are biased towards zero by design, so they have no errors or "
+            "p-values."
+        )
         if chosen.folds:
             yield say(
                 "Rows are dealt into {folds} folds at random with seed {seed}, and columns are "
@@ -135,7 +146,10 @@ def _conventions(model: Model) -> Iterator[Textual]:
                 seed=str(chosen.seed),
             )
         else:
-            yield "Ridge's LOOCV error is exact, with the scaling and nλ held at their values for all rows."
+            yield (
+                "Ridge's LOOCV error is exact, with the scaling and nλ held at their values for "
+                "all rows."
+            )
         if chosen.chosen_by != "given":
             yield "The error at a penalty that was chosen to minimise it is slightly optimistic."
     if model.data.weights:
@@ -160,5 +174,8 @@ def _conventions(model: Model) -> Iterator[Textual]:
         yield (
             "The equations were solved in 32-digit arithmetic."
             if model.extended_precision
-            else "The equations were solved in double precision, which keeps at least 10 digits here."
+            else (
+                "The equations were solved in double precision, which keeps at least 10 digits "
+                "here."
+            )
         )

@@ -12,6 +12,7 @@ from regreport.sections.names import Names
 from regreport.sections.phrases import kind_name, shortened
 
 _COLOURED = 8
+_MOST_FAINT = 100
 _MOST_ROWS = 25
 _MOST_PENALTIES = 10
 _SPREAD_PENALTIES = 7
@@ -65,7 +66,7 @@ def weights_figure(model: Model, chosen: Penalisation) -> Iterator[Figure]:
     if len(chosen.path.columns) > _COLOURED:
         caption.append(
             "Grey lines are the other columns."
-            if chosen.path.complete
+            if len(chosen.path.columns) <= _COLOURED + _MOST_FAINT
             else "Grey lines are the next largest."
         )
     yield Figure("path", join(caption), plots)
@@ -123,9 +124,10 @@ def _weights_plot(
     )
     x, names = [path.penalties[k] for k in places], Names(model)
     series = {name: [path.per_sd[k][j] for k in places] for j, name in enumerate(path.columns)}
-    layers: list[Layer] = [
-        Line(x, y, "faint") for name, y in series.items() if name not in coloured
-    ]
+    others = sorted(
+        (y for name, y in series.items() if name not in coloured), key=lambda y: -abs(y[-1])
+    )
+    layers: list[Layer] = [Line(x, y, "faint") for y in others[:_MOST_FAINT]]
     for column in model.columns:
         if column.name in coloured and column.name in series:
             layers.append(

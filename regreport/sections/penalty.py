@@ -61,8 +61,8 @@ def choice(model: Model, chosen: Penalisation) -> Text:
         )
     else:
         template = (
-            "The penalty, {penalty}, is the largest{among} whose {folds}-fold cross-validated error "
-            "is within one standard error of the least, which is at {best}."
+            "The penalty, {penalty}, is the largest{among} whose {folds}-fold cross-validated "
+            "error is within one standard error of the least, which is at {best}."
         )
     return say(template, **values)
 

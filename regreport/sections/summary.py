@@ -15,7 +15,8 @@ _MOST_FORMULA_CHARACTERS = 240
 
 
 def subtitle(model: Model) -> str:
-    return f"{kind_name(model)}: {shortened(' '.join(model.formula.split()), _MOST_FORMULA_CHARACTERS)}"
+    formula = shortened(" ".join(model.formula.split()), _MOST_FORMULA_CHARACTERS)
+    return f"{kind_name(model)}: {formula}"
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:

@@ -111,9 +111,12 @@ class DelimitedFile(Source):
 
     def _read(self, names: Sequence[str]) -> list[StoredColumn]:
         as_written = dict(zip(self.column_names, self._header, strict=True))
+        # Each block costs memory for every column, so a wide file needs long ones.
+        block_size = min(max(2**20, 2000 * len(self._header)), 2**30)
         try:
             table = arrow_csv.read_csv(
                 pa.BufferReader(self._text),
+                read_options=arrow_csv.ReadOptions(block_size=block_size),
                 parse_options=arrow_csv.ParseOptions(
                     delimiter=self._separator,
                     newlines_in_values=b'"' in self._text,

@@ -59,7 +59,7 @@ class FrameSource(Source):
         dtypes, groups = self._frame.dtypes.tolist(), defaultdict(list)
         for name in names:
             groups[dtypes[places[name]]].append(name)
-        stored = {}
+        stored: dict[str, StoredColumn] = {}
         for dtype, group in groups.items():
             if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
                 values = self._frame.iloc[:, [places[name] for name in group]].to_numpy().T

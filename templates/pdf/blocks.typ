@@ -30,13 +30,15 @@
 {% if node.kind in ("variable", "operator") -%}
 #symbol({{ node.text }})
 {%- elif node.kind == "word" -%}
-op({{ node.text }})
+class("normal", op({{ node.text }}))
 {%- elif node.kind == "digits" -%}
 {{ node.text }}
 {%- elif node.kind == "row" -%}
 {% for part in node.parts %}{{ maths(part) }} {% endfor %}
 {%- elif node.kind == "hat" -%}
 hat({{ maths(node.parts[0]) }} )
+{%- elif node.kind == "norm" -%}
+norm({{ maths(node.parts[0]) }} )
 {%- elif node.kind == "fraction" -%}
 frac({{ maths(node.parts[0]) }} , {{ maths(node.parts[1]) }} )
 {%- else -%}

@@ -20,7 +20,7 @@
 )
 #set par(leading: 0.6em, spacing: 1.1em)
 #set list(indent: 0.6em, spacing: 0.7em)
-#set heading(numbering: "1")
+#set heading(numbering: "1.1")
 #show heading: set text(13pt, accent)
 #show heading.where(level: 2): set text(11pt)
 #show heading: set block(above: 1.7em, below: 0.8em)

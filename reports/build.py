@@ -1,0 +1,30 @@
+"""Make every example report again."""
+
+from pathlib import Path
+
+from sklearn.datasets import load_diabetes
+
+import regreport as rr
+
+HERE = Path(__file__).parent
+POTATOES = HERE / "potatoes.csv"
+DEGREE_8 = "yield ~ poly(rain, 8, raw=True)"
+
+
+def save(report, name):
+    report.save(*(HERE / f"{name}.{extension}" for extension in ("html", "pdf", "json")))
+
+
+save(rr.ols(DEGREE_8, POTATOES).report(), "potatoes")
+
+models = {
+    "Least squares": rr.degrees("yield ~ rain", POTATOES, max_degree=8),
+    "Ridge, degree 8": rr.ridge(DEGREE_8, POTATOES),
+}
+save(rr.report(models, title="Potato yield and rain: degree and penalty"), "potatoes-ridge")
+
+diabetes = load_diabetes(as_frame=True, scaled=False).frame.rename(
+    columns={"target": "progression"}
+)
+lasso = rr.lasso("progression ~ . - sex + factor(sex)", diabetes, rule="1se")
+save(lasso.report(title="Progression of diabetes after one year"), "diabetes-lasso")
