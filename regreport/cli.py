@@ -52,6 +52,12 @@ def _flag(option: Option) -> click.Option:
     flag = ["--" + option.name.replace("_", "-")]
     if option.type is bool:
         return click.Option([f"{flag[0]}/--no-{flag[0][2:]}"], help=option.help, default=None)
+    if option.type in (set, dict):
+        gather = (
+            _pairs if option.type is dict else lambda context, parameter, values: values or None
+        )
+        metavar = "NAME=TEXT" if option.type is dict else "TEXT"
+        return click.Option(flag, help=option.help, metavar=metavar, multiple=True, callback=gather)
     if option.type in (list, tuple):
         metavar, callback = ("A,B", _split) if option.type is list else ("X[,X]", _numbers)
         return click.Option(
@@ -63,6 +69,12 @@ def _flag(option: Option) -> click.Option:
 
 def _split(context: click.Context, parameter: click.Parameter, values: Sequence[str]) -> Any:
     return [item.strip() for value in values for item in value.split(",")] or None
+
+
+def _pairs(context: click.Context, parameter: click.Parameter, values: Sequence[str]) -> Any:
+    if not all("=" in value for value in values):
+        raise click.BadParameter("write it as NAME=TEXT.")
+    return dict(value.split("=", 1) for value in values) or None
 
 
 def _numbers(context: click.Context, parameter: click.Parameter, values: Sequence[str]) -> Any:

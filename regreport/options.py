@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 SECTION_NAMES = (
-    "summary", "data", "coefficients", "fit", "collinearity", "degrees", "penalty", "descent",
-    "residuals", "method",
+    "summary", "data", "coefficients", "effects", "fit", "collinearity", "degrees", "penalty",
+    "descent", "residuals", "method",
 )  # fmt: skip
 
 
 class Option(NamedTuple):
-    """A keyword of the Python API. A `list` is of names and a `tuple` of numbers, with commas."""
+    """A keyword of the Python API.
+
+    On the command line a `list` is names and a `tuple` numbers, with commas. A `set` is repeated
+    whole texts, and a `dict` repeated NAME=TEXT.
+    """
 
     name: str
     type: type[Any]
@@ -28,7 +32,21 @@ _LEVEL = Option("level", float, "Confidence level of the intervals. Default: 0.9
 _ID = Option("id", str, "A column that names the rows. Default: their line numbers.")
 
 _WEIGHTS = Option("weights", str, "A column of precision weights.")
-_ROW_OPTIONS = [_WEIGHTS, _ID]
+_ROW_OPTIONS = [_WEIGHTS, Option("frequencies", str, "A column that counts each row's cases."), _ID]
+VCOV = Option(
+    "vcov",
+    str,
+    "Standard errors. Default: classical, or cluster with --cluster. NW needs --time.",
+    ("classical", "HC0", "HC1", "HC2", "HC3", "cluster", "NW"),
+)
+_ERROR_OPTIONS = [
+    _LEVEL,
+    VCOV,
+    Option("cluster", str, "A column by which to cluster the errors."),
+    Option("time", str, "A column that orders the rows, for serial correlation."),
+    Option("lags", int, "Of Newey-West errors. Default: 4(n/100)^(2/9)."),
+]
+_HYPOTHESES = Option("hypotheses", set, "A linear hypothesis to test, as 'a = b'. May be repeated.")
 _PENALTY_OPTIONS = [
     Option("penalty", tuple, "The penalty, or a grid to choose from. Default: cross-validated."),
     Option("standardize", bool, "Penalise the weights of standardised columns. Default: yes."),
@@ -45,7 +63,7 @@ VERBS = {
     "ols": Verb(
         "Fit a model by least squares.",
         '"mpg ~ wt + hp" cars.csv',
-        [_LEVEL, *_ROW_OPTIONS, *_DESCENT_OPTIONS],
+        [*_ERROR_OPTIONS, _HYPOTHESES, *_ROW_OPTIONS, *_DESCENT_OPTIONS],
     ),
     "degrees": Verb(
         "Compare the degrees of one predictor, and recommend one.",
@@ -53,9 +71,9 @@ VERBS = {
         [
             Option("max_degree", int, "The highest degree. Default: 6, or what the data supports."),
             Option("basis", str, "Powers (the default) or harmonics.", ("poly", "trig")),
-            Option("predictor", str, "The term whose degree varies. Default: the first."),
+            Option("predictor", str, "The term whose degree varies. Default: the first number."),
             Option("period", float, "The period of the harmonics. Default: 2π."),
-            _LEVEL,
+            *_ERROR_OPTIONS,
             *_ROW_OPTIONS,
         ],
     ),
@@ -73,7 +91,8 @@ VERBS = {
             Option("rule", str, "Least CV error (the default), or within one SE.", ("min", "1se")),
             Option("folds", int, "Folds of cross-validation. Default: 10."),
             Option("seed", int, "Seed of the folds. Default: 0."),
-            *_ROW_OPTIONS,
+            _WEIGHTS,
+            _ID,
         ],
     ),
     "collinearity": Verb(
@@ -94,6 +113,7 @@ PAPER = Option("paper", str, "Page size. Default: a4.", ("a4", "letter"))
 
 REPORT_OPTIONS = [
     Option("title", str, "The report's title."),
+    Option("labels", dict, "What to call a variable, as wt=Weight. May be repeated."),
     Option("sections", list, f"Keep only these sections: {', '.join(SECTION_NAMES)}."),
     Option("omit", list, "Leave these sections out."),
     ROWS,

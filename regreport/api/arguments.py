@@ -7,17 +7,20 @@ from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
-from regreport.design.rows import Weighting
+from regreport.design.rows import Roles, Weighting
 from regreport.design.syntax import Formula, parse
 from regreport.errors import FormulaError, UsageError, require_choice
 from regreport.models.descent import DescentOptions
 from regreport.models.penalised import Penalty
+from regreport.models.sandwiches import ErrorOptions
+from regreport.options import VCOV
 
+_MOST_LAGS = 100_000
 _MOST_PENALTIES = 10_000
 _MOST_ITERATIONS = 100_000_000
 
 
-def with_response(formula: str) -> Formula:
+def with_response(formula: Any) -> Formula:
     parsed = parse(formula)
     if parsed.response is None:
         raise FormulaError("the model needs a response before the '~'.", formula, 0)
@@ -63,9 +66,41 @@ def column(name: str, value: object) -> str | None:
     return value
 
 
-def weighting(weights: object) -> Weighting | None:
-    name = column("weights", weights)
-    return None if name is None else Weighting(name)
+def roles(
+    id_column: object,
+    weights: object,
+    frequencies: object,
+    cluster: object = None,
+    time: object = None,
+) -> Roles:
+    precision, frequency = column("weights", weights), column("frequencies", frequencies)
+    if precision and frequency:
+        raise UsageError("Give weights or frequencies, not both.")
+    if frequency and time is not None:
+        raise UsageError(
+            "time needs one observation in each row, so it cannot go with frequencies."
+        )
+    name = precision or frequency
+    weighting = Weighting(name, bool(frequency)) if name else None
+    return Roles(
+        column("id", id_column), weighting, column("cluster", cluster), column("time", time)
+    )
+
+
+def errors(vcov: Any, lags: object, roles: Roles) -> ErrorOptions:
+    if vcov is None:
+        vcov = "cluster" if roles.cluster else "classical"
+    vcov = {name.lower(): name for name in VCOV.choices}.get(str(vcov).lower(), vcov)
+    require_choice("vcov", vcov, VCOV.choices)
+    if (vcov == "cluster") != bool(roles.cluster):
+        raise UsageError("Clustered errors need cluster= alone; it cannot go with another vcov.")
+    if (vcov == "NW" or lags is not None) and not roles.time:
+        raise UsageError("Newey-West errors need time=, a column that puts the rows in order.")
+    return ErrorOptions(vcov, None if lags is None else whole("lags", lags, 0, _MOST_LAGS))
+
+
+def texts(value: Iterable[str] | str) -> list[str]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def penalty(value: object) -> Penalty:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from regreport.api.collinearity_view import CollinearityView
 from regreport.api.reports import Layout, Report, summary_text, with_findings
-from regreport.errors import require_choice
+from regreport.errors import DataError, UsageError, require_choice
 from regreport.models import observations
 from regreport.models.assembly import (
     CollinearityModel,
@@ -19,15 +19,23 @@ from regreport.models.assembly import (
     LeastSquaresModel,
     PenalisedModel,
 )
+from regreport.models.comparison import compare
 from regreport.models.degrees import Degrees
+from regreport.models.extent import Extent
+from regreport.models.hypotheses import test_hypothesis
+from regreport.models.means import AdjustedMeans
+from regreport.models.term_tests import type_two
 from regreport.results.descent import Descent
 from regreport.results.description import RowDetail
+from regreport.results.diagnostics import Diagnostics
 from regreport.results.estimates import AnovaRow, Coefficient, Statistics
 from regreport.results.findings import Finding
 from regreport.results.frames import frame, records_frame
+from regreport.results.inference import Adjustment, Contrast, Estimate, Hypothesis
 from regreport.results.model import Model
 from regreport.results.penalties import Penalisation
 from regreport.sources import open_source
+from regreport.sources.source import Source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +46,7 @@ class Analysis:
 
     def __init__(self, model: CollinearityModel) -> None:
         self._model = model
+        self._refit: Callable[[Source], Any] | None = None
         self._stored: dict[RowDetail, list[Model]] = {}
         tally = model.solution.tally
         self.formula = model.solution.design.formula
@@ -57,13 +66,14 @@ class Analysis:
         self,
         *,
         title: str | None = None,
+        labels: Mapping[str, str] | None = None,
         sections: Sequence[str] | None = None,
         omit: Sequence[str] = (),
         rows: RowDetail = "flagged",
         paper: Literal["a4", "letter"] = "a4",
     ) -> Report:
         """A report to `save`. `rows="none"` bins every plot and names no row; "all" lists them."""
-        return report_on({None: self}, Layout(title, sections, omit, rows, paper))
+        return report_on({None: self}, Layout(title, labels, sections, omit, rows, paper))
 
     def __repr__(self) -> str:
         return summary_text(self._featured)
@@ -81,16 +91,37 @@ class Analysis:
         return [self._model.record(detail)]
 
 
-def report_on(fits: Mapping[Any, Analysis], layout: Layout) -> Report:
+def report_on(fits: Mapping[Any, Analysis], layout: Layout, refitted: bool = False) -> Report:
     """A fit under the name None keeps its own."""
-    models, paths = [], []
+    models = []
     for name, fit in fits.items():
         records = fit._records(layout.rows)
         for record in records:
             full_name = f"{name}, {record.name.lower()}" if len(records) > 1 else str(name)
             models.append(record if name is None else replace(record, name=full_name))
-        paths.append(fit._model.solution.design.rows.source.path)
-    return Report.of(models, layout, inputs=[path for path in paths if path])
+    comparison = None
+    if len(fits) > 1:
+        fitted = [f._model.fit if isinstance(f, Regression) else None for f in fits.values()]
+        comparison = compare(fitted, [model for model in models if not model.supporting], refitted)
+    paths = [fit._model.solution.design.rows.source.path for fit in fits.values()]
+    return Report.of(models, comparison, layout, inputs=[path for path in paths if path])
+
+
+def on_common_rows(fits: Mapping[Any, Analysis]) -> dict[Any, Analysis]:
+    """Each model again, on the rows that are complete in the columns of all."""
+    used = [fit._model.solution.design.rows for fit in fits.values()]
+    tallies = [fit._model.solution.tally for fit in fits.values()]
+    gaps = list(dict.fromkeys(name for tally in tallies for name in tally.missing))
+    if len({t.n_read for t in tallies}) > 1 or any(
+        name not in rows.source for rows in used for name in gaps
+    ):
+        raise DataError(
+            "common_rows needs models that were fitted to one table. Fit them to the same data."
+        )
+    return {
+        name: fit._refit(rows.source.requiring(gaps)) if fit._refit and gaps else fit
+        for (name, fit), rows in zip(fits.items(), used, strict=True)
+    }
 
 
 class CollinearityFit(Analysis, CollinearityView):
@@ -128,9 +159,9 @@ class Regression(Analysis):
         source = self._model.solution.design.rows.source
         return frame(table, source.index(positions))
 
-    def _predict(self, data: object, interval: str | None) -> pd.DataFrame:
+    def _predict(self, data: object, interval: str | None, extent: Extent | None) -> pd.DataFrame:
         source = open_source(data)
-        table = observations.all_predictions(self._model.fit, source, interval)
+        table = observations.all_predictions(self._model.fit, source, interval, extent)
         return frame(table, source.index(range(len(table["fitted"]))))
 
 
@@ -139,12 +170,49 @@ class Fit(Regression):
 
     _model: LeastSquaresModel
 
-    def anova(self) -> pd.DataFrame:
-        """Sequential sums of squares, in the order of the formula, and then the residual's."""
+    @property
+    def diagnostics(self) -> Diagnostics | None:
+        """The tests of the assumptions, or None if too little residual variation is left."""
+        return self._featured.diagnostics
+
+    @property
+    def partial_correlations(self) -> pd.Series[float]:
+        """Of each model column with the response, given all the others."""
+        fit = self._model.fit
+        return frame(fit.partial_correlations[1:], fit.design.names[1:], ["partial_r"], "term")[
+            "partial_r"
+        ]
+
+    def anova(self, type: Literal[1, 2] = 1) -> pd.DataFrame:
+        """Type 1 is sequential. Type 2 tests each term given all that do not contain it."""
+        if type not in (1, 2):
+            raise UsageError(f"type is 1 (sequential) or 2, not {type!r}.")
         fit = self._model.fit
         variance = fit.sigma**2 if fit.df_residual else None
         residual = AnovaRow("Residuals", fit.df_residual, fit.rss, variance, None, None)
-        return records_frame([*fit.anova(), residual], AnovaRow)
+        return records_frame([*(fit.anova() if type == 1 else type_two(fit)), residual], AnovaRow)
+
+    def test(self, hypothesis: str) -> Hypothesis:
+        """Test linear restrictions together, as in "a = b" or "a + b = 1, c = 0"."""
+        return test_hypothesis(self._model.fit, hypothesis)
+
+    def means(self, factor: str) -> pd.DataFrame:
+        """The mean at each level, with numbers at their means and other factors' levels equal."""
+        return records_frame(
+            AdjustedMeans(self._model.fit, self._model.totals, factor).means(), Estimate
+        )
+
+    def contrasts(self, factor: str, *, adjust: Adjustment = "holm") -> pd.DataFrame:
+        """The difference of each pair of adjusted means, corrected for how many there are."""
+        require_choice("adjust", adjust, ["holm", "bonferroni", "tukey", "none"])
+        adjusted = AdjustedMeans(self._model.fit, self._model.totals, factor)
+        return records_frame(adjusted.contrasts(adjust), Contrast)
+
+    def dfbetas(self) -> pd.DataFrame:
+        """How far each row moves each coefficient, in standard errors."""
+        fit = self._model.fit
+        positions, shifts = observations.all_dfbetas(fit)
+        return frame(shifts, fit.design.rows.source.index(positions), fit.design.names[fit.first :])
 
     def predict(
         self,
@@ -152,10 +220,10 @@ class Fit(Regression):
         *,
         interval: Literal["confidence", "prediction"] | None = None,
     ) -> pd.DataFrame:
-        """`fitted` and its `std_error` for each new row; with `interval`, `lower` and `upper`."""
+        """`fitted`, its `std_error`, any `lower` and `upper` limits, and whether `extrapolated`."""
         if interval is not None:
             require_choice("interval", interval, ["confidence", "prediction"])
-        return self._predict(data, interval)
+        return self._predict(data, interval, self._model.extent)
 
 
 class DegreesFit(Fit):
@@ -216,4 +284,4 @@ class PenalisedFit(Regression):
 
     def predict(self, data: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         """`fitted` for each new row."""
-        return self._predict(data, None)
+        return self._predict(data, None, None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import os
 import platform
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ import scipy
 import regreport
 from regreport import checks, sections
 from regreport.api import outputs
-from regreport.errors import UsageError, require_choice
+from regreport.errors import UsageError, require_choice, suggestion
 from regreport.options import PAPER, ROWS, SECTION_NAMES
 from regreport.render.html import render_html
 from regreport.render.pages import Pages
@@ -25,9 +25,11 @@ from regreport.render.terminal import render_text
 from regreport.render.text import plain
 from regreport.results.description import RowDetail
 from regreport.results.findings import Finding
+from regreport.results.inference import Comparison
 from regreport.results.model import SCHEMA_VERSION, Model, Results
 from regreport.sections import brief
 from regreport.sections.findings import message
+from regreport.sections.labels import labelled, variable_names
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Layout:
     """A report's options, checked."""
 
     title: str | None = None
+    labels: Mapping[str, str] | None = None
     sections: Sequence[str] | None = None
     omit: Sequence[str] = ()
     rows: RowDetail = "flagged"
@@ -43,6 +46,11 @@ class Layout:
     def __post_init__(self) -> None:
         if self.title is not None and not isinstance(self.title, str):
             raise UsageError(f"title must be text, not {type(self.title).__name__}.")
+        labels = {} if self.labels is None else self.labels
+        if not isinstance(labels, Mapping) or not all(
+            isinstance(v, str) for v in [*labels, *labels.values()]
+        ):
+            raise UsageError("labels maps names to text, as in labels={'wt': 'Weight (t)'}.")
         require_choice("rows", self.rows, ROWS.choices)
         require_choice("paper", self.paper, PAPER.choices)
         if not self.section_names:
@@ -63,7 +71,13 @@ class Report:
         self._inputs = inputs
 
     @classmethod
-    def of(cls, models: list[Model], layout: Layout, inputs: Sequence[Path]) -> Report:
+    def of(
+        cls,
+        models: list[Model],
+        comparison: Comparison | None,
+        layout: Layout,
+        inputs: Sequence[Path],
+    ) -> Report:
         versions = {
             "regreport": regreport.__version__,
             "Python": platform.python_version(),
@@ -77,7 +91,8 @@ class Report:
             versions=versions,
             sections=layout.section_names,
             paper=layout.paper,
-            models=models,
+            models=_labelled(models, layout.labels or {}),
+            comparison=comparison,
         )
         return cls(results, inputs)
 
@@ -127,7 +142,25 @@ def with_findings(model: Model) -> Model:
 
 
 def summary_text(model: Model) -> str:
-    return render_text(Pages(brief.document(model)))
+    return render_text(Pages(brief.document(labelled(model))))
+
+
+def _labelled(models: list[Model], labels: Mapping[str, str]) -> list[Model]:
+    """Each model keeps the labels of its own variables. One that no model has is a mistake."""
+    own = [variable_names(model) for model in models] if labels else []
+    for name in labels:
+        if not any(name in names for names in own):
+            known = dict.fromkeys(other for names in own for other in sorted(names))
+            raise UsageError(
+                f"labels names {name!r}, which is in no model. "
+                f"{suggestion(name, known, 'variables')}"
+            )
+    if not labels:
+        return models
+    return [
+        msgspec.structs.replace(model, labels={k: v for k, v in labels.items() if k in names})
+        for model, names in zip(models, own, strict=True)
+    ]
 
 
 def _section_names(names: Sequence[str]) -> Sequence[str]:

@@ -2,26 +2,38 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar
 
 from regreport.api import arguments
-from regreport.api.fits import Analysis, CollinearityFit, DegreesFit, Fit, PenalisedFit, report_on
+from regreport.api.fits import (
+    Analysis,
+    CollinearityFit,
+    DegreesFit,
+    Fit,
+    PenalisedFit,
+    on_common_rows,
+    report_on,
+)
 from regreport.api.reports import Layout, Report
 from regreport.design.degree_formulas import Basis, DegreeFormulas
 from regreport.design.design import Design, build_design
 from regreport.design.expression_compiler import UserFunctions
-from regreport.design.limits import MOST_DEGREE, MOST_SUMMARY_COLUMNS, MOST_WIDE_COLUMNS
-from regreport.design.syntax import Formula, parse
+from regreport.design.limits import MOST_DEGREE, MOST_WIDE_COLUMNS
+from regreport.design.rows import Roles
+from regreport.design.syntax import parse
 from regreport.errors import FormulaError, UsageError, require_choice
 from regreport.models.assembly import CollinearityModel, LeastSquaresModel, PenalisedModel
 from regreport.models.cross_validation import Folds
 from regreport.models.degrees import Degrees
 from regreport.models.descent import Start
+from regreport.models.least_squares import LeastSquares
 from regreport.models.ridge import Ridge
 from regreport.models.solution import solve
 from regreport.models.standardised import standardised
+from regreport.results.inference import Vcov
 from regreport.sources import open_source
 
 if TYPE_CHECKING:
@@ -31,15 +43,42 @@ if TYPE_CHECKING:
 
 Solver = Literal["direct", "gradient"]
 
+Given = ParamSpec("Given")
+Result = TypeVar("Result", bound=Analysis)
+
 _MOST_FOLDS = 10_000
 
 
+def _repeatable(verb: Callable[Given, Result]) -> Callable[Given, Result]:
+    """Lets a report fit a model again on fewer rows."""
+
+    @functools.wraps(verb)
+    def remembering(*given: Given.args, **options: Given.kwargs) -> Result:
+        fit = verb(*given, **options)
+        if fit._refit is None:
+            formula: Any = given[0] if given else options["formula"]
+            rest: dict[str, Any] = {
+                key: value for key, value in options.items() if key not in ("formula", "data")
+            }
+            fit._refit = functools.partial(verb, formula, **rest)
+        return fit
+
+    return remembering
+
+
+@_repeatable
 def ols(
-    formula: str,
-    data: Data,
+    formula: str | None = None,
+    data: Data | None = None,
     *,
     level: float = 0.95,
+    vcov: Vcov | None = None,
+    cluster: str | None = None,
+    time: str | None = None,
+    lags: int | None = None,
+    hypotheses: Iterable[str] = (),
     weights: str | None = None,
+    frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
     solver: Solver = "direct",
@@ -47,19 +86,41 @@ def ols(
     step: float | None = None,
     tolerance: float | None = None,
     max_iterations: int | None = None,
+    y: Any = None,
+    X: Any = None,  # noqa: N803
+    intercept: bool | None = None,
 ) -> Fit:
-    """Fit a linear model by least squares.
+    """Fit a linear model by least squares, from a formula and data or from arrays `y` and `X`.
 
-    `data` is a data frame or the path of a CSV file. `level` is that of the confidence intervals,
-    `weights` a column of precision weights, `id` a column that names the rows, and `functions`
-    your own functions for the formula to call. The last four options steer `solver="gradient"`.
+    `data` is a data frame or the path of a CSV file. `cluster`, `time`, `weights` (precisions),
+    `frequencies` and `id` name its columns. `start` and the next three steer `solver="gradient"`.
     """
-    level = arguments.level(level)
+    if formula is None and data is None:
+        from regreport.api.foreign import from_arrays
+
+        given = {
+            "cluster": cluster,
+            "time": time,
+            "weights": weights,
+            "frequencies": frequencies,
+            "id": id,
+        }
+        formula, data, names = from_arrays(y, X, intercept is not False, given)
+        return ols(
+            formula, data, level=level, vcov=vcov, lags=lags, hypotheses=hypotheses, solver=solver,
+            start=start, step=step, tolerance=tolerance, max_iterations=max_iterations, **names,
+        )  # fmt: skip
+    if any(value is not None for value in (y, X, intercept)):
+        raise UsageError("y, X and intercept are for a fit from arrays, with no formula or data.")
+    level, roles = arguments.level(level), arguments.roles(id, weights, frequencies, cluster, time)
+    errors = arguments.errors(vcov, lags, roles)
     descent = arguments.descent(solver, start, step, tolerance, max_iterations)
-    design = _design(arguments.with_response(formula), data, weights, id, functions)
-    return Fit(LeastSquaresModel(solve(design), level, descent))
+    design = build_design(arguments.with_response(formula), open_source(data), functions, roles)
+    fit = LeastSquares(solve(design), level, errors)
+    return Fit(LeastSquaresModel(fit, descent, arguments.texts(hypotheses)))
 
 
+@_repeatable
 def degrees(
     formula: str,
     data: Data,
@@ -69,7 +130,12 @@ def degrees(
     predictor: str | None = None,
     period: float | None = None,
     level: float = 0.95,
+    vcov: Vcov | None = None,
+    cluster: str | None = None,
+    time: str | None = None,
+    lags: int | None = None,
     weights: str | None = None,
+    frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
 ) -> DegreesFit:
@@ -85,16 +151,15 @@ def degrees(
         if basis != "trig":
             raise UsageError("period needs basis='trig'.")
     level, parsed = arguments.level(level), arguments.with_response(formula)
-    source = open_source(data)
-    columns = [name for name in source.column_names if name not in (weights, id)]
-    formulas = DegreeFormulas(parsed, columns, predictor, basis, period)
-    return DegreesFit(
-        Degrees(
-            formulas, lambda text: _design(text, source, weights, id, functions), max_degree, level
-        )
-    )
+    roles = arguments.roles(id, weights, frequencies, cluster, time)
+    errors, source = arguments.errors(vcov, lags, roles), open_source(data)
+    columns = [name for name in source.column_names if name not in roles.names]
+    formulas = DegreeFormulas(parsed, source, columns, predictor, basis, period)
+    build = functools.partial(build_design, source=source, functions=functions, roles=roles)
+    return DegreesFit(Degrees(formulas, build, max_degree, level, errors))
 
 
+@_repeatable
 def ridge(
     formula: str,
     data: Data,
@@ -102,6 +167,7 @@ def ridge(
     penalty: float | Iterable[float] | None = None,
     standardize: bool = True,
     weights: str | None = None,
+    frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
     solver: Solver = "direct",
@@ -116,12 +182,11 @@ def ridge(
     """
     checked, standardize = arguments.penalty(penalty), arguments.flag("standardize", standardize)
     descent = arguments.descent(solver, start, step, tolerance, max_iterations)
-    design = _design(
-        arguments.with_response(formula), data, weights, id, functions, MOST_WIDE_COLUMNS
-    )
+    design = _wide_design(formula, data, functions, arguments.roles(id, weights, frequencies))
     return PenalisedFit(PenalisedModel(Ridge(standardised(design, standardize), checked), descent))
 
 
+@_repeatable
 def lasso(
     formula: str,
     data: Data,
@@ -152,50 +217,62 @@ def lasso(
         raise UsageError("rule chooses among penalties, so it cannot go with a single one.")
     folds = None if folds is None else arguments.whole("folds", folds, 2, _MOST_FOLDS)
     seed = arguments.whole("seed", seed, 0, 2**32 - 1)
-    design = _design(
-        arguments.with_response(formula), data, weights, id, functions, MOST_WIDE_COLUMNS
-    )
+    design = _wide_design(formula, data, functions, arguments.roles(id, weights, None))
     problem = standardised(design, standardize)
     return PenalisedFit(
         PenalisedModel(Lasso(problem, checked, l1_ratio, Folds(problem.columns, folds, seed), rule))
     )
 
 
+@_repeatable
 def collinearity(
     formula: str,
     data: Data,
     *,
     weights: str | None = None,
+    frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
 ) -> CollinearityFit:
     """Measure how the columns of a formula, such as "~ a + b", depend on each other."""
-    design = _design(parse(formula), data, weights, id, functions)
+    roles = arguments.roles(id, weights, frequencies)
+    design = build_design(parse(formula), open_source(data), functions, roles)
     if not design.terms:
         raise FormulaError("The formula has no predictors. Name some after the '~'.")
     return CollinearityFit(CollinearityModel(solve(design)))
 
 
-def report(fits: Analysis | Mapping[str, Analysis], **options: Any) -> Report:
-    """A report on one fit, or on several by name, with the options of `Fit.report`."""
-    named = fits if isinstance(fits, Mapping) else {None: fits}
-    if not named:
+def report(fits: object, *, common_rows: bool = False, **options: Any) -> Report:
+    """A report on one fit, or on a dict of them by name, with the options of `Fit.report`.
+
+    A fit may be a statsmodels OLS or WLS result. `common_rows` fits the models again on the rows
+    that all of them can use.
+    """
+    layout = Layout(**options)
+    given = fits if isinstance(fits, Mapping) else {None: fits}
+    if not given:
         raise UsageError("report() needs at least one fit.")
-    for fit in named.values():
-        if not isinstance(fit, Analysis):
-            raise UsageError(
-                f"report() takes fits, or a dict of them by name, not {type(fit).__name__}."
-            )
-    return report_on(named, Layout(**options))
+    named = {name: _as_analysis(fit) for name, fit in given.items()}
+    if arguments.flag("common_rows", common_rows):
+        named = on_common_rows(named)
+    return report_on(named, layout, common_rows)
 
 
-def _design(
-    formula: Formula,
-    data: object,
-    weights: object,
-    id_column: object,
-    functions: UserFunctions | None,
-    most_columns: int = MOST_SUMMARY_COLUMNS,
+def _as_analysis(fit: object) -> Analysis:
+    if isinstance(fit, Analysis):
+        return fit
+    if type(fit).__module__.startswith("statsmodels.") and hasattr(fit, "model"):
+        from regreport.api.foreign import from_statsmodels
+
+        return from_statsmodels(fit, ols)
+    raise UsageError(
+        "report() takes fits from regreport or statsmodels, or a dict of them, not "
+        f"{type(fit).__name__}."
+    )
+
+
+def _wide_design(
+    formula: str, data: object, functions: UserFunctions | None, roles: Roles
 ) -> Design:
-    id_name, weighting = arguments.column("id", id_column), arguments.weighting(weights)
-    return build_design(formula, open_source(data), functions, id_name, weighting, most_columns)
+    parsed = arguments.with_response(formula)
+    return build_design(parsed, open_source(data), functions, roles, MOST_WIDE_COLUMNS)

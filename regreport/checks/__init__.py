@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from regreport.checks import columns, data, fit, solvers
+from regreport.checks import assumptions, columns, data, fit, solvers
 from regreport.checks.outcome import Outcome
 from regreport.results.findings import SEVERITIES, Finding
 from regreport.results.model import Model
@@ -17,6 +17,12 @@ CHECKS: dict[str, Callable[[Model], Outcome]] = {
     "residual_variation": fit.residual_variation,
     "leverage_one": fit.leverage_one,
     "overfit": fit.overfit,
+    "influential_rows": assumptions.influential_rows,
+    "nonlinearity": assumptions.nonlinearity,
+    "heteroskedasticity": assumptions.heteroskedasticity,
+    "serial_correlation": assumptions.serial_correlation,
+    "non_normal": assumptions.non_normal,
+    "few_clusters": assumptions.few_clusters,
     "not_converged": solvers.not_converged,
     "penalty_at_edge": solvers.penalty_at_edge,
     "no_signal": solvers.no_signal,

@@ -32,6 +32,8 @@ def collinearity(model: Model) -> Outcome:
     found = model.collinearity
     if not found.factored or len(found.columns) - len(found.set_aside) < 2:
         return "not applicable"
+    if model.penalisation and any(d.exact and d.weights for d in found.dependencies):
+        return "not applicable"
     by_column = {row.term: row for row in found.column_vif}
     vifs: dict[str, float] = {}
     centred: list[float] = []

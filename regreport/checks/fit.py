@@ -24,7 +24,7 @@ def leverage_one(model: Model) -> Outcome:
 
 def overfit(model: Model) -> Outcome:
     statistics = model.statistics
-    loocv, sigma, total = statistics.loocv_mse, statistics.sigma, statistics.variance_total
+    loocv, sigma, total = statistics.loocv_mse, statistics.typical_error, statistics.variance_total
     if loocv is None or not sigma or not total or not statistics.df_model:
         return "not applicable"
     if loocv <= OVERFIT_RATIO * sigma**2 or loocv - sigma**2 <= OVERFIT_SHARE * total:

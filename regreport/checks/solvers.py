@@ -6,6 +6,8 @@ from regreport.results.model import Model
 
 # The lasso's optimality conditions must hold to this share of the penalty.
 OPTIMALITY = 1e-8
+# On pure noise, a tuned penalty seldom beats the mean by more than this many parts in n.
+CHANCE_GAIN = 5.0
 
 
 def not_converged(model: Model) -> Outcome:
@@ -29,7 +31,7 @@ def penalty_at_edge(model: Model) -> Outcome:
     chosen = model.penalisation
     if not chosen or chosen.chosen_by == "given":
         return "not applicable"
-    if not chosen.edge:
+    if not chosen.edge or not chosen.best:
         return "passed"
     if chosen.edge == "largest" and _is_empty(model):
         return "not applicable"
@@ -38,9 +40,14 @@ def penalty_at_edge(model: Model) -> Outcome:
 
 
 def no_signal(model: Model) -> Outcome:
-    if not model.penalisation or not _is_empty(model):
+    if not (chosen := model.penalisation):
         return "not applicable"
-    return Finding("no_signal", "warning", [], {"chosen_by": model.penalisation.chosen_by})
+    statistics = model.statistics
+    error = statistics.loocv_mse or statistics.cv_mse or 0.0
+    gain = 1 - error / (statistics.null_cv_mse or 1.0)
+    if not _is_empty(model) and gain > min(CHANCE_GAIN / model.n_obs, 0.5):
+        return "passed"
+    return Finding("no_signal", "warning", [], {"chosen_by": chosen.chosen_by, "gain": gain})
 
 
 def _is_empty(model: Model) -> bool:

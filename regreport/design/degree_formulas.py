@@ -3,11 +3,22 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from regreport.design.syntax import Formula, source_text
+from regreport.design.functions import ALIASES
+from regreport.design.syntax import Call, Formula, Name, Node, source_text
 from regreport.design.terms import as_column, expand
 from regreport.errors import UsageError, suggestion
+from regreport.sources.source import Source
 
 Basis = Literal["poly", "trig"]
+_NOT_NUMBERS = ("factor", "relevel", "poly", "trig", "bs", "ns")
+
+
+def _is_number(node: Node, source: Source) -> bool:
+    if isinstance(node, Name) and node.name in source:
+        return source.types([node.name])[node.name].kind in ("number", "date", "duration")
+    return (
+        not isinstance(node, Call) or ALIASES.get(node.function, node.function) not in _NOT_NUMBERS
+    )
 
 
 class DegreeFormulas:
@@ -16,6 +27,7 @@ class DegreeFormulas:
     def __init__(
         self,
         formula: Formula,
+        source: Source,
         columns: Sequence[str],
         predictor: str | None,
         basis: Basis,
@@ -24,13 +36,18 @@ class DegreeFormulas:
         assert formula.response is not None
         terms = expand(formula, columns)
         alone = {str(term[0]): term[0] for term in terms.terms if len(term) == 1}
-        if not alone:
-            raise UsageError("degrees needs a predictor that is a term by itself, as in 'y ~ x'.")
-        if predictor is not None and predictor not in alone:
-            hint = suggestion(str(predictor), alone, "terms")
-            raise UsageError(f"predictor {predictor!r} is not a term of the formula. {hint}")
+        source.types([n.name for n in alone.values() if isinstance(n, Name) and n.name in source])
+        numbers = [label for label, node in alone.items() if _is_number(node, source)]
+        if not numbers:
+            raise UsageError(
+                "degrees needs a predictor that is a plain numeric term, as in 'y ~ x'. It adds "
+                "the powers itself."
+            )
+        if predictor is not None and predictor not in numbers:
+            hint = suggestion(str(predictor), numbers, "numeric terms")
+            raise UsageError(f"predictor {predictor!r} is not a numeric term. {hint}")
         self.basis, self._period = basis, period
-        self.node = alone[predictor or next(iter(alone))]
+        self.node = alone[predictor or numbers[0]]
         # Main effects keep their order, so this is the place of the first basis term.
         self.place = list(alone.values()).index(self.node)
         self._response = source_text(as_column(formula.response, columns))

@@ -17,7 +17,7 @@ from regreport.design.factors import Factor
 from regreport.design.learning import Lesson, Question, learn
 from regreport.design.limits import MOST_SUMMARY_COLUMNS
 from regreport.design.matrix import WorkingMatrix
-from regreport.design.rows import Tally, UsedRows, Weighting, naming_rows
+from regreport.design.rows import Roles, Tally, UsedRows, naming_rows
 from regreport.design.syntax import Formula, Name, Node, names_in
 from regreport.design.terms import Terms, as_column, expand
 from regreport.design.variable_compiler import VariableCompiler
@@ -27,6 +27,7 @@ from regreport.numerics.moments import Moments
 from regreport.sources.chunk import Chunk, ColumnType
 from regreport.sources.source import Source
 
+_NO_ROLES = Roles()
 _BLOCK_CELLS = 2**20
 _FEWEST_BLOCK_ROWS = 2048
 
@@ -48,7 +49,7 @@ class Design:
     rows: UsedRows
     types: dict[str, ColumnType]
     matrix: WorkingMatrix
-    id_column: str | None
+    roles: Roles
 
     @property
     def variables(self) -> list[Variable]:
@@ -116,22 +117,19 @@ def build_design(
     formula: Formula,
     source: Source,
     functions: UserFunctions | None = None,
-    id_column: str | None = None,
-    weighting: Weighting | None = None,
+    roles: Roles = _NO_ROLES,
     most_columns: int = MOST_SUMMARY_COLUMNS,
 ) -> Design:
     """Compile a formula against a source, and learn levels and bases from the rows used."""
     functions = _checked(functions)
-    carried = [] if id_column is None else [id_column]
-    reserved = [*carried, *([weighting.column] if weighting else [])]
-    terms = expand(formula, [name for name in source.column_names if name not in reserved])
+    terms = expand(formula, [name for name in source.column_names if name not in roles.names])
     left = None if formula.response is None else as_column(formula.response, source.column_names)
-    types = _column_types(source, terms, left, reserved)
+    types = _column_types(source, terms, left, [*roles.names, *source.always_required])
     expressions = ExpressionCompiler(formula, source, types, functions)
     compiler = VariableCompiler(expressions)
     with naming_rows(source):
-        if weighting:
-            expressions.numeric(Name(weighting.column, 0, quoted=True))
+        for name in roles.numeric:
+            expressions.numeric(Name(name, 0, quoted=True))
         for node in terms.removed:
             compiler.compile(node)
         response = None if left is None else compiler.response(left)
@@ -144,7 +142,9 @@ def build_design(
         evaluated = list(dict.fromkeys(v.base if isinstance(v, Powers) else v for v in variables))
         target = [] if response is None else [Number(_less(response, offset))]
         required = [name for v in target + evaluated for name in v.expression.columns]
-        rows = UsedRows(source, list(dict.fromkeys(required)), carried, weighting)
+        needed = [name for name in (roles.cluster, roles.time, *source.always_required) if name]
+        carried = [roles.id] if roles.id else []
+        rows = UsedRows(source, list(dict.fromkeys(required)), carried, roles.weighting, needed)
         sample = rows.first()
 
         origins: dict[Atom, float] = {}
@@ -167,7 +167,7 @@ def build_design(
         rows=rows,
         types=types,
         matrix=matrix,
-        id_column=id_column,
+        roles=roles,
     )
 
 

@@ -74,8 +74,8 @@ class ExpressionCompiler:
             refuse_numbers_as_text(name, survey(labels, chunk.positions))
             levels = labels.levels
         raise DataError(
-            f"Column {name!r} of {self._source.name} holds text ({listing(levels[:3])}), but the "
-            f'formula needs numbers there. For 0 or 1, write I({name} == "level").'
+            f"Column {name!r} of {self._source.name} holds text ({listing(levels[:3])}), but "
+            f'numbers are needed. In a formula, I({name} == "level") gives 0 or 1.'
         )
 
     def compile(self, node: Node) -> Expression:

@@ -44,8 +44,30 @@ class Weighting:
     is_frequency: bool = False
 
 
+@dataclass(frozen=True)
+class Roles:
+    """Columns that are not in the formula, and that '.' leaves out."""
+
+    id: str | None = None
+    weighting: Weighting | None = None
+    cluster: str | None = None
+    time: str | None = None
+
+    @property
+    def numeric(self) -> list[str]:
+        return [
+            name
+            for name in (self.weighting and self.weighting.column, self.time)
+            if isinstance(name, str)
+        ]
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.id, self.cluster, *self.numeric) if name is not None]
+
+
 class UsedRows:
-    """A source seen through a model. `carried` columns come along but may be missing."""
+    """A source seen through a model. Rows must have the `needed` columns too, not the `carried`."""
 
     def __init__(
         self,
@@ -53,10 +75,13 @@ class UsedRows:
         inputs: Sequence[str],
         carried: Sequence[str] = (),
         weighting: Weighting | None = None,
+        needed: Sequence[str] = (),
     ) -> None:
         self.source = source
         self.inputs, self.weighting = inputs, weighting
-        self.required = list(dict.fromkeys([*inputs, *([weighting.column] if weighting else [])]))
+        self.required = list(
+            dict.fromkeys([*inputs, *([weighting.column] if weighting else []), *needed])
+        )
         self.columns = list(dict.fromkeys([*self.required, *carried]))
 
     def weights(self, rows: Chunk) -> Floats | None:

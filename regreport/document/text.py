@@ -29,7 +29,8 @@ Style = Literal[
 class Number:
     """A value, or None for a dash.
 
-    Enough digits are shown to see a change of `resolution`. `shade`, from −1 to 1, tints a cell.
+    Enough digits are shown to see a change of `resolution`. `shade`, from −1 to 1, tints a table's
+    cell, and `mark` follows the number in it.
     """
 
     value: float | None
@@ -37,6 +38,7 @@ class Number:
     digits: int = 4
     resolution: float | None = None
     shade: float | None = None
+    mark: str = ""
 
 
 Text = tuple[str | Number, ...]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -12,9 +13,13 @@ from regreport.models.collinearity import CollinearityAnalysis
 from regreport.models.columns import Columns
 from regreport.models.descent import DescentOptions, run_descent
 from regreport.models.description import describe, summarise_rows
+from regreport.models.diagnostics import Diagnosis
+from regreport.models.extent import Extent
 from regreport.models.fitted import Fitted
+from regreport.models.hypotheses import test_hypothesis
 from regreport.models.layout import column_records, term_records
 from regreport.models.least_squares import LeastSquares
+from regreport.models.means import reported_means
 from regreport.models.penalised import Penalised, edge_of
 from regreport.models.row_pass import LeaveOneOut, RowPass
 from regreport.models.scan import Totals, row_labels, scan
@@ -79,7 +84,7 @@ class FittedModel(CollinearityModel):
 
     @cached_property
     def row_pass(self) -> RowPass:
-        return RowPass(self.fit, self.collinearity)
+        return RowPass(self.fit, self.collinearity, lambda rows: (self.fit.observe(rows), {}))
 
     @cached_property
     def totals(self) -> Totals:
@@ -124,16 +129,38 @@ class LeastSquaresModel(FittedModel):
     fit: LeastSquares
 
     def __init__(
-        self, solution: Solution, level: float, descent: DescentOptions | None = None
+        self,
+        fit: LeastSquares,
+        descent: DescentOptions | None = None,
+        hypotheses: Sequence[str] = (),
     ) -> None:
-        fit = LeastSquares(solution, level)
         if descent:
+            solution = fit.solution
             problem = Standardised(solution, True, solution.own.kept[solution.design.intercept :])
             exact = fit.estimates[problem.free] * problem.scales
             self.descent, weights = run_descent(problem, 0.0, exact, descent)
             if self.descent.converged:
-                fit = LeastSquares(solution.with_estimates(problem.estimates(weights)), level)
+                fit = LeastSquares(
+                    solution.with_estimates(problem.estimates(weights)), fit.level, fit.options
+                )
         super().__init__(fit)
+        # These may refuse the data, and the passes of other work must not have to start them.
+        self._errors = fit.errors_record()
+        self._hypotheses = [test_hypothesis(fit, text) for text in hypotheses]
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent(self.fit)
+
+    def record(self, detail: RowDetail) -> Model:
+        model = super().record(detail)
+        return replace(
+            model,
+            plots=self._diagnosis.with_plots(model.plots, self.totals, binned=detail == "none"),
+            diagnostics=self._diagnosis.record(self.totals, named=detail != "none"),
+            means=reported_means(self.fit, self.totals),
+            hypotheses=self._hypotheses,
+        )
 
     def supporting_record(
         self, data: Description, left_out: LeaveOneOut, detail: RowDetail
@@ -141,9 +168,19 @@ class LeastSquaresModel(FittedModel):
         return replace(
             super().supporting_record(data, left_out, detail),
             level=self.fit.level,
+            errors=self._errors,
             anova=self.fit.anova(),
             term_tests=type_two(self.fit),
+            partial_correlations=defined_list(self.fit.partial_correlations[1:]),
         )
+
+    @cached_property
+    def row_pass(self) -> RowPass:
+        return RowPass(self.fit, self.collinearity, self._diagnosis.observe)
+
+    @cached_property
+    def _diagnosis(self) -> Diagnosis:
+        return Diagnosis(self.fit)
 
 
 class PenalisedModel(FittedModel):
@@ -159,7 +196,7 @@ class PenalisedModel(FittedModel):
     def record(self, detail: RowDetail) -> Model:
         fit, plain = self.fit, self._least_squares
         sklearn, glmnet = fit.in_peers_terms()
-        curve = self.row_pass.curve(plain) if plain else None
+        curve = self.row_pass.curve(plain, binned=detail == "none") if plain else None
         edge: Any = edge_of(fit.scores["cv_mse"])
         penalisation = Penalisation(
             penalty=fit.penalty,

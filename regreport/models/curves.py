@@ -27,10 +27,14 @@ _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LOSS_MULTIPLES = (1.1, 1.5, 2.0, 3.0, 5.0)
 
 
-def partial_curve(fit: Fitted, column: str, totals: Totals) -> FittedCurve | None:
+def partial_curve(fit: Fitted, column: str, totals: Totals, binned: bool) -> FittedCurve | None:
     """Over one input's range with the others typical, or None if the model is undefined in it."""
     extent: Moments = totals["moments", column]
-    x = np.linspace(extent.low, extent.high, _CURVE_POINTS)
+    low, high = extent.low, extent.high
+    if binned and low < high:  # The ends are single rows' values, so move in to round ones.
+        unit = 10 ** np.floor(np.log10((high - low) / 10))
+        low, high = unit * np.ceil(low / unit), unit * np.floor(high / unit)
+    x = np.linspace(low, high, _CURVE_POINTS)
     try:
         table = fit.predict(typical_rows(fit.design, totals, {column: x}), "confidence")
     except (BadValueError, DataError):

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from regreport.design.degree_formulas import DegreeFormulas
 from regreport.design.design import Design
@@ -16,7 +16,9 @@ from regreport.errors import DataError, UsageError
 from regreport.models.assembly import LeastSquaresModel
 from regreport.models.curves import partial_curve
 from regreport.models.description import summarise_rows
+from regreport.models.least_squares import LeastSquares
 from regreport.models.row_pass import LeaveOneOut
+from regreport.models.sandwiches import ErrorOptions
 from regreport.models.scan import Totals, scan
 from regreport.models.solution import Solution, solve
 from regreport.results.degrees import DegreeChoice, DegreeRow
@@ -42,6 +44,7 @@ class Degrees:
         build: Callable[[Formula], Design],
         max_degree: int | None,
         level: float,
+        options: ErrorOptions,
     ) -> None:
         self._formulas = formulas
         highest = max_degree or _DEFAULT_DEGREE
@@ -67,7 +70,7 @@ class Degrees:
                         "max_degree."
                     )
                 break
-            self.models[degree] = LeastSquaresModel(solution, level)
+            self.models[degree] = LeastSquaresModel(LeastSquares(solution, level, options))
 
     @property
     def names(self) -> list[str]:
@@ -102,13 +105,14 @@ class Degrees:
     def records(self, detail: RowDetail) -> list[Model]:
         """One for each degree. Only the recommended one has plots, and carries the comparison."""
         best = self.models[self.choice.recommended].record(detail)
+        rows = [replace(r, curve=self._curve(r.degree, detail == "none")) for r in self.choice.rows]
         records = [
-            msgspec.structs.replace(best, degrees=self.choice)
+            replace(best, degrees=replace(self.choice, rows=rows))
             if degree == self.choice.recommended
             else model.supporting_record(best.data, self._leave_one_out[degree], detail)
             for degree, model in self.models.items()
         ]
-        return [msgspec.structs.replace(r, name=f"Degree {d}") for d, r in enumerate(records, 1)]
+        return [replace(r, name=f"Degree {d}") for d, r in enumerate(records, 1)]
 
     def _restricted(self, whole: Solution, degree: int) -> Solution:
         dropped = set(self._columns[degree * self._width :])
@@ -148,10 +152,11 @@ class Degrees:
             log_determinant=defined(model.collinearity.log_determinant),
             loocv_mse=statistics.loocv_mse,
             per_sd=defined_list(model.fit.estimates[columns] * model.solution.sds[columns]),
-            curve=self._curve(model) if self._has_curves else None,
         )
 
-    def _curve(self, model: LeastSquaresModel) -> Curve | None:
+    def _curve(self, degree: int, binned: bool) -> Curve | None:
         """Along the predictor, with any others typical."""
-        fitted = partial_curve(model.fit, self._inputs[0], self._totals)
+        if not self._has_curves:
+            return None
+        fitted = partial_curve(self.models[degree].fit, self._inputs[0], self._totals, binned)
         return fitted.curve if fitted else None

@@ -123,4 +123,7 @@ def _route(
     # A diverging route is followed only until it has clearly left the picture.
     size = np.ptp([contours.rings[-1].x, contours.rings[-1].y], axis=1).max()
     in_view = np.logical_and.accumulate(np.abs(offsets).max(axis=1) < 3 * size)
+    in_view[: max(in_view.sum(), 2)] = (
+        np.abs(offsets[: max(in_view.sum(), 2)]).max(axis=1) < 1e6 * size
+    )
     return contours, Curve(*run.weights[in_view][:, pair].T.tolist())

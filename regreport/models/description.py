@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
 from regreport.arrays import Floats
@@ -19,16 +22,19 @@ from regreport.results.description import (
     RowDetail,
 )
 from regreport.results.record import defined
-from regreport.sources.chunk import Chunk, Labels, as_labels
+from regreport.sources.chunk import Chunk, Labels, Values, as_labels
 
 MOST_LISTED_CELLS = 100_000
+_KEYS = ("rows", "response", "weights")
 _MIXER = 0x9E3779B97F4A7C15
 
 
 def summarise_rows(design: Design, rows: Chunk, response: Floats | None) -> Totals:
     totals: Totals = {}
     weights = design.weights(rows)
-    totals["rows key"] = _rows_key(design, rows, weights)
+    responses = [rows.columns[name] for name in design.response.columns] if design.response else []
+    for name, columns in (("rows", []), ("response", responses), ("weights", [weights])):
+        totals["key", name] = _key(rows, columns)
     for name in design.rows.inputs:
         values = rows.columns[name]
         if not design.is_categorical(name):
@@ -43,16 +49,14 @@ def summarise_rows(design: Design, rows: Chunk, response: Floats | None) -> Tota
     return totals
 
 
-def _rows_key(design: Design, rows: Chunk, weights: Floats | None) -> int:
-    """A sum of hashes, one for each row, of its position, its weight and its response's inputs."""
+def _key(rows: Chunk, columns: Iterable[Values | None]) -> int:
+    """A sum of hashes, one for each row, of its position and its numbers in some columns."""
     keys = rows.positions.astype(np.uint64) + np.uint64(1)
-    names = design.response.columns if design.response else []
-    for values in [*(rows.columns[name] for name in names), weights]:
+    for values in [*columns, None]:
         keys *= np.uint64(_MIXER)
         keys ^= keys >> np.uint64(29)
         if isinstance(values, np.ndarray):
             keys += values.view(np.uint64)
-    keys *= keys | np.uint64(1)
     return int(keys.sum())
 
 
@@ -68,8 +72,9 @@ def level_moments(totals: Totals) -> dict[str, dict[str, Moments]]:
 def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Description:
     design, source = solution.design, solution.design.rows.source
     levels, weighting = level_moments(totals), design.rows.weighting
+    keys = {name: f"{totals['key', name] % 2**64:016x}" for name in _KEYS}
     hash_function, digest = source.digest(design.rows.columns)
-    id_column = None if detail == "none" else design.id_column
+    id_column = None if detail == "none" else design.roles.id
     return Description(
         name=source.name if source.path else None,
         hash_function=hash_function,
@@ -77,9 +82,12 @@ def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Descriptio
         n_read=solution.tally.n_read,
         missing={n: count for n in design.rows.required if (count := solution.tally.missing[n])},
         n_used=solution.tally.n_used,
-        rows_key=f"{totals['rows key'] % 2**64:016x}",
+        rows_key=keys["rows"],
+        response_key=keys["response"],
+        weights_key=keys["weights"],
         n_zero_weight=solution.tally.n_zero_weight,
         weights=weighting.column if weighting else None,
+        frequencies=bool(weighting and weighting.is_frequency),
         row_noun="id" if id_column else source.row_noun,
         id_column=id_column,
         row_detail=detail,
@@ -93,12 +101,24 @@ def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Descriptio
     )
 
 
+def _counted(design: Design, moments: Moments) -> Moments:
+    """With frequencies, the count is of observations, not rows."""
+    weighting = design.rows.weighting
+    return (
+        replace(moments, count=round(moments.weight))
+        if weighting and weighting.is_frequency
+        else moments
+    )
+
+
 def _numeric(design: Design, name: str, moments: Moments, detail: RowDetail) -> NumericSummary:
     kind = design.types[name].kind
     # The ends of a range are single rows' values.
     low, high = (None, None) if detail == "none" else (moments.low, moments.high)
     unit = kind if kind in ("date", "duration") else None
-    return NumericSummary(name, moments.mean, defined(moments.sample_sd), low, high, unit)
+    return NumericSummary(
+        name, moments.mean, defined(_counted(design, moments).sample_sd), low, high, unit
+    )
 
 
 def _factor(
@@ -109,8 +129,10 @@ def _factor(
     for level in factor.levels if factor else sorted(found):
         moments = found[level]
         hidden = design.response is None or (detail == "none" and moments.count < 3)
-        mean, sd = (None, None) if hidden else (moments.mean, defined(moments.sample_sd))
-        summaries.append(LevelSummary(level, moments.count, mean, sd))
+        mean, sd = (
+            (None, None) if hidden else (moments.mean, defined(_counted(design, moments).sample_sd))
+        )
+        summaries.append(LevelSummary(level, _counted(design, moments).count, mean, sd))
     return FactorSummary(name, summaries)
 
 

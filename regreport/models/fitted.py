@@ -34,6 +34,11 @@ class Fitted(ABC):
     @abstractmethod
     def sigma(self) -> float: ...
 
+    @property
+    def typical_error(self) -> float:
+        """σ for a row of average weight, which unlike σ does not depend on the weights' scale."""
+        return float(self.sigma * np.sqrt(self.solution.n / self.solution.total_weight))
+
     @abstractmethod
     def statistics(self, loocv_mse: float) -> Statistics: ...
 

@@ -8,11 +8,16 @@ from math import log, nan, pi, sqrt
 import numpy as np
 
 from regreport.arrays import Floats
+from regreport.models import sandwiches
 from regreport.models.fitted import Fitted, Table
-from regreport.models.projection import Projection
+from regreport.models.projection import FittedRows, Projection
+from regreport.models.sandwiches import ErrorOptions
 from regreport.models.solution import Solution
+from regreport.models.time_order import TimeOrder
 from regreport.numerics import distributions
+from regreport.numerics.covariance import Covariance
 from regreport.results.estimates import AnovaRow, Degeneracy, Statistics
+from regreport.results.inference import Errors
 from regreport.results.record import defined
 from regreport.sources.chunk import Chunk
 
@@ -20,14 +25,18 @@ from regreport.sources.chunk import Chunk
 _MOST_EXACT_RESIDUAL = 1e-4
 # An estimate this many standard errors from zero is the rounding error of a true zero.
 _NEGLIGIBLE_T = 1e-14
+_EXACT_REST = 1e-14
+_CLASSICAL = ErrorOptions()
 
 
 class LeastSquares(Fitted):
     solution: Solution
 
-    def __init__(self, solution: Solution, level: float) -> None:
+    def __init__(
+        self, solution: Solution, level: float, options: ErrorOptions = _CLASSICAL
+    ) -> None:
         super().__init__(solution)
-        self.level = level
+        self.level, self.options = level, options
         self.factor = solution.own.factor
         self.n = solution.n
         self.rank = len(solution.own.kept)
@@ -57,29 +66,112 @@ class LeastSquares(Fitted):
     def _unit_errors(self) -> Floats:
         return np.asarray(np.linalg.norm(self.solution.own.inverse, axis=1))
 
+    @property
+    def explained(self) -> float:
+        return float(self._squares.sum())
+
+    @cached_property
+    def classical(self) -> Covariance:
+        return Covariance(self.sigma**2, self.df_residual)
+
+    @cached_property
+    def covariance(self) -> Covariance:
+        """The one behind every error, test and interval. Any but the classical takes a pass."""
+        vcov = self.options.vcov
+        if vcov == "classical" or self.degeneracy:
+            return self.classical
+        if vcov == "cluster":
+            return sandwiches.clustered(self.solution, self.classical)
+        return (
+            self.newey_west
+            if vcov == "NW"
+            else sandwiches.heteroskedastic(self.solution, self.classical, vcov)
+        )
+
+    @cached_property
+    def time_order(self) -> TimeOrder | None:
+        return TimeOrder(self.solution, self.options.lags) if self.design.roles.time else None
+
+    @property
+    def newey_west(self) -> Covariance:
+        assert self.time_order is not None
+        return Covariance(self.sigma**2, self.df_residual, self.time_order.meat)
+
     @cached_property
     def critical_t(self) -> float:
-        return nan if self.degeneracy else distributions.t_critical(self.level, self.df_residual)
+        return nan if self.degeneracy else distributions.t_critical(self.level, self.covariance.df)
+
+    @cached_property
+    def partial_correlations(self) -> Floats:
+        """Of each column with the response, given all the others."""
+        if self.degeneracy:
+            return np.full(len(self.estimates), nan)
+        t = self.estimates / (self.sigma * np.where(self._unit_errors, self._unit_errors, nan))
+        return np.asarray(t / np.sqrt(t**2 + self.df_residual))
 
     def inference(self) -> list[Floats]:
         estimates = self.estimates
-        errors = np.where(np.isnan(estimates), nan, self.sigma * self._unit_errors)
+        errors = np.where(
+            np.isnan(estimates), nan, self.covariance.errors(self.solution.own.inverse)
+        )
         t = np.full(len(errors), nan) if self.degeneracy else estimates / errors
         margins = self.critical_t * errors
-        p_values = distributions.t_p_values(t, self.df_residual)
+        p_values = distributions.t_p_values(t, self.covariance.df)
         return [errors, t, p_values, estimates - margins, estimates + margins]
 
+    def errors_record(self) -> Errors:
+        roles, vcov = self.design.roles, self.options.vcov
+        return Errors(
+            vcov=vcov,
+            df=self.covariance.df,
+            cluster=roles.cluster,
+            n_clusters=self.covariance.df + 1
+            if vcov == "cluster" and not self.degeneracy
+            else None,
+            time=roles.time,
+            lags=self.time_order.lags if self.time_order else None,
+        )
+
+    def fitted_rows(self, chunk: Chunk) -> FittedRows:
+        rows = FittedRows(self.solution, chunk)
+        if self.degeneracy:
+            rows.residual[:] = 0.0
+        return rows
+
     def observe(self, rows: Chunk) -> Table:
-        projection = Projection(self.solution, rows)
-        leverage = projection.leverage(self.precisions(rows))
-        is_exact = (leverage == 1) | (self.degeneracy is not None)
-        return self.row_table(rows, np.where(is_exact, 0.0, projection.residual), leverage)
+        return self.observed(rows, self.fitted_rows(rows))
+
+    def observed(self, chunk: Chunk, rows: FittedRows) -> Table:
+        """With the deletion measures, which follow from the residual and the leverage."""
+        table = self.row_table(chunk, rows.residual, rows.leverage)
+        standard, df = table["std_residual"], self.df_residual
+        odds = rows.leverage / np.where(rows.leverage < 1, 1 - rows.leverage, nan)
+        # Where the other rows are fitted exactly, the studentised residual is infinite.
+        rest = df - standard**2
+        student = standard * np.sqrt(
+            (df - 1) / np.where((rest > _EXACT_REST * df) & (df > 1), rest, nan)
+        )
+        return table | {
+            "student_residual": student,
+            "cooks_distance": standard**2 * odds / (self.rank or nan),
+            "dffits": student * np.sqrt(odds),
+        }
+
+    def dfbetas(self, scores: Floats, student: Floats, leverage: Floats) -> Floats:
+        """For each column (in rows) and observation, given scores times the roots of precisions."""
+        units = (
+            self.solution.own.inverse / np.where(self._unit_errors, self._unit_errors, nan)[:, None]
+        )
+        return np.asarray(
+            units @ scores * (student / np.sqrt(np.where(leverage < 1, 1 - leverage, nan)))
+        )
 
     def predict(self, rows: Chunk, interval: str | None) -> Table:
         """The fitted mean with its standard error, and limits for that mean or for a new value."""
         projection = Projection(self.solution, rows, new=True)
+        projection.require_estimable()
         fitted = self.design.matrix.response_origin - projection.residual + self.offset(rows)
-        spread = error = self.sigma * np.sqrt(projection.variances)
+        spread = error = self.covariance.errors(projection.scores.T)
         table = {"fitted": fitted, "std_error": error}
         if interval == "prediction":
             spread = np.hypot(error, self.sigma / np.sqrt(self.precisions(rows)))
@@ -89,15 +181,15 @@ class LeastSquares(Fitted):
         return table
 
     def statistics(self, loocv_mse: float) -> Statistics:
-        explained, weight = float(self._squares.sum()), self.solution.total_weight
+        explained, weight = self.explained, self.solution.total_weight
         total = explained + self.rss
         r_squared = explained / total if total else nan
         shrinkage = (self.n - self.design.intercept) / (self.df_residual or nan)
-        overall = self.test("", explained, self.df_model)
+        overall = self._sequential("", range(1, len(self._squares)))
         log_likelihood = nan
         if self.rss:
             log_likelihood = -self.n / 2 * (log(2 * pi * self.rss / self.n) + 1)
-            if self.n == self.solution.tally.n_used:  # Frequencies are rows, not precisions.
+            if not (self.design.rows.weighting and self.design.rows.weighting.is_frequency):
                 log_likelihood += self.solution.summary.log_weights / 2
         return Statistics(
             r=defined(self.correlation_with_response()),
@@ -108,6 +200,7 @@ class LeastSquares(Fitted):
             variance_explained=explained / weight,
             mse=self.rss / weight,
             sigma=defined(self.sigma),
+            typical_error=defined(self.typical_error),
             f_statistic=overall.statistic,
             f_p_value=overall.p_value,
             df_model=self.df_model,
@@ -123,28 +216,36 @@ class LeastSquares(Fitted):
 
     def anova(self) -> list[AnovaRow]:
         """Sequential sums of squares, in the formula's order."""
-        squares = self._squares
-        if self.degeneracy:
-            squares = np.where(squares > self.factor.noise[-1] ** 2, squares, 0.0)
-        spans = ((t.name, slice(t.columns.start, t.columns.stop)) for t in self.design.terms)
-        return [
-            self.test(name, float(squares[span].sum()), int(self.factor.kept[span].sum()))
-            for name, span in spans
-        ]
+        return [self._sequential(term.name, term.columns) for term in self.design.terms]
 
-    def hypothesis_squares(self, rows: Floats) -> float:
-        """The sum of squares for the hypothesis that rows of R⁻¹ give zero weights."""
-        effects = self.factor.r[:-1, -1]
+    def restricted(self, rows: Floats, given: int = 0) -> tuple[float, float]:
+        """The sum of squares and Wald's χ² for rows·z = 0, beyond those of the first `given`."""
         if len(rows) < 2:
-            return float(np.square(rows @ effects / np.linalg.norm(rows, axis=1)).sum())
-        return float(np.square(effects @ np.linalg.qr(rows.T)[0]).sum())
+            directions = (rows / np.linalg.norm(rows, axis=1, keepdims=True)).T
+        else:
+            directions = np.linalg.qr(rows.T)[0]
+        effects = self.factor.r[:-1, -1] @ directions
+        return float(effects[given:] @ effects[given:]), self.covariance.wald(
+            directions, effects, given
+        )
 
-    def test(self, name: str, squares: float, df: int) -> AnovaRow:
+    def test(self, name: str, squares: float, wald: float, df: int) -> AnovaRow:
         if not df:
             return AnovaRow(name, 0, None, None, None, None)
-        f = nan if self.degeneracy else squares / df / self.sigma**2
-        p = distributions.f_p_value(f, df, self.df_residual)
-        return AnovaRow(name, df, squares, squares / df, defined(f), defined(p))
+        f = nan if self.degeneracy else wald / df
+        p = distributions.f_p_value(f, df, self.covariance.df)
+        return AnovaRow(name, df, defined(squares), defined(squares / df), defined(f), defined(p))
+
+    def _sequential(self, name: str, columns: range) -> AnovaRow:
+        """The effects z are themselves the sequential contrasts."""
+        kept = [column for column in columns if self.factor.kept[column]]
+        squares = self._squares[kept]
+        if self.degeneracy:
+            squares = squares[squares > self.factor.noise[-1] ** 2]
+        directions = np.zeros((len(self._squares), len(kept)))
+        directions[kept, range(len(kept))] = 1.0
+        wald = self.covariance.wald(directions, self.factor.r[kept, -1])
+        return self.test(name, float(squares.sum()), wald, len(kept))
 
     def _find_degeneracy(self) -> Degeneracy | None:
         if not self.solution.sds[-1] and (self.design.intercept or not self.factor.norms[-1]):

@@ -5,13 +5,16 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from math import nan
+from typing import Any
 
 import numpy as np
 
-from regreport.arrays import Integers
+from regreport.arrays import Floats, Integers
 from regreport.design.rows import UsedRows, Weighting
 from regreport.errors import DataError
+from regreport.models.extent import Extent
 from regreport.models.fitted import Fitted, Table
+from regreport.models.least_squares import LeastSquares
 from regreport.sources.chunk import Chunk
 from regreport.sources.source import Source
 
@@ -21,7 +24,22 @@ def all_observations(fit: Fitted) -> tuple[Integers, Table]:
     return _gather(fit, fit.design.rows, fit.observe)
 
 
-def all_predictions(fit: Fitted, source: Source, interval: str | None) -> Table:
+def all_dfbetas(fit: LeastSquares) -> tuple[Integers, Floats]:
+    """With a row for each row used, and a column for each coefficient."""
+
+    def compute(chunk: Chunk) -> Table:
+        rows = fit.fitted_rows(chunk)
+        student = fit.observed(chunk, rows)["student_residual"]
+        shifts = fit.dfbetas(rows.scores * np.sqrt(rows.precisions), student, rows.leverage)
+        return {"shifts": shifts[fit.first :].T}
+
+    positions, table = _gather(fit, fit.design.rows, compute)
+    return positions, table["shifts"]
+
+
+def all_predictions(
+    fit: Fitted, source: Source, interval: str | None, extent: Extent | None
+) -> Table:
     """One prediction for each row of new data, NaN where a predictor is missing."""
     design = fit.design
     names = design.predictor_columns
@@ -35,10 +53,16 @@ def all_predictions(fit: Fitted, source: Source, interval: str | None) -> Table:
     rows = UsedRows(
         source, names, source.column_names[:1] * (not names), _precision(fit, source, interval)
     )
-    positions, values = _gather(fit, rows, lambda chunk: fit.predict(chunk, interval))
+
+    def predict(chunk: Chunk) -> Table:
+        beyond: Any = {"extrapolated": extent.is_beyond(chunk)} if extent else {}
+        return dict(fit.predict(chunk, interval) | beyond)
+
+    positions, values = _gather(fit, rows, predict)
     # With no usable row, a fitted one shows which columns the table has.
-    keys = values or fit.predict(design.rows.first()[:1], interval)
-    table = {key: np.full(source.count_rows(rows.columns), nan) for key in keys}
+    kinds = values or predict(design.rows.first()[:1])
+    size = source.count_rows(rows.columns)
+    table = {key: np.full(size, nan if v.dtype != bool else False) for key, v in kinds.items()}
     for key, column in values.items():
         table[key][positions] = column
     return table

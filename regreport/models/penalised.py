@@ -91,6 +91,7 @@ class Penalised(Fitted, ABC):
 
     def statistics(self, loocv_mse: float) -> Statistics:
         total, weight = float(self.problem.target @ self.problem.target), self.solution.total_weight
+        n = self.solution.n
         return Statistics(
             r=defined(self.correlation_with_response()),
             r_squared=1 - self.mse / total,
@@ -98,6 +99,8 @@ class Penalised(Fitted, ABC):
             variance_total=total,
             mse=self.mse,
             sigma=defined(self.sigma),
+            typical_error=defined(self.typical_error),
+            null_cv_mse=total * (n / (n - self.design.intercept)) ** 2,
             loocv_mse=defined(loocv_mse),
             deviance=self.mse * weight,
             null_deviance=total * weight,

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from regreport.arrays import Floats
+from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError
 from regreport.models.solution import Solution
+from regreport.numerics.double_double import DoubleDouble
 from regreport.sources.chunk import Chunk
 
 # Leverage within this many times its own rounding error of 1 is 1.
@@ -16,14 +17,18 @@ _ESTIMABLE_GAP = 1e-7
 
 
 class Projection:
-    """`scores` is R⁻ᵀx for each row, and `residual` is y − ŷ, where a new row's y is its origin."""
+    """`scores` is R⁻ᵀx for each row, and `residual` is y − ŷ, where a new row's y is its origin.
+
+    For a new row, `broken` is the aliased column whose exact dependency it breaks, or 0.
+    """
 
     def __init__(self, solution: Solution, rows: Chunk, new: bool = False) -> None:
         self._solution, factor = solution, solution.own.factor
         block = solution.design.matrix.block(rows, factor.needs_exact_rows, blank_last=new)
         parts = factor.residuals(block)
-        if new:
-            self._require_estimable(rows, parts)
+        self.block: Floats = block.high if isinstance(block, DoubleDouble) else block
+        self.positions = rows.positions
+        self.broken = self._broken(parts) if new else np.zeros(0, np.intp)
         self.residual = parts[-1].copy()
         self.scores = parts[:-1]
         self.scores *= factor.inverse_pivots[:-1, None]
@@ -33,26 +38,54 @@ class Projection:
         """xᵀ(XᵀWX)⁻¹x."""
         return np.asarray(np.einsum("ij,ij->j", self.scores, self.scores))
 
-    def leverage(self, precisions: Floats | float) -> Floats:
-        factor = self._solution.own.factor
-        growth = 1.0 if factor.needs_exact_rows else factor.amplification
-        error = max(growth, len(self.scores)) if self._solution.is_exact else growth**2
-        leverage = self.variances * precisions
-        return np.where(leverage > 1 - _LEVERAGE_GAP * error, 1.0, leverage)
-
-    def _require_estimable(self, rows: Chunk, parts: Floats) -> None:
+    def require_estimable(self) -> None:
         """Off an exact dependency, a prediction would depend on which column was left out."""
-        solution, factor = self._solution, self._solution.own.factor
-        for column in np.flatnonzero(~factor.kept[1:-1]) + 1:
-            size = np.abs(factor.relations.high[:, column]) @ factor.norms
-            gap = factor.noise[column] + _ESTIMABLE_GAP * size
-            broken = np.abs(parts[column]) > gap / np.sqrt(
-                solution.total_weight / solution.tally.n_used
+        if self.broken.any():
+            row = int((self.broken > 0).argmax())
+            name = self._solution.design.names[self.broken[row]]
+            raise BadValueError(
+                int(self.positions[row]),
+                f"The exact dependency that left {name} without an estimate does not hold",
+                "The fitted data says nothing about such a row. Leave it out, or drop a term.",
             )
-            if broken.any():
-                raise BadValueError(
-                    int(rows.positions[broken.argmax()]),
-                    f"The exact dependency that left {solution.design.names[column]} without an "
-                    "estimate does not hold",
-                    "The fitted data says nothing about such a row. Leave it out, or drop a term.",
-                )
+
+    def _broken(self, parts: Floats) -> Integers:
+        solution, factor = self._solution, self._solution.own.factor
+        broken = np.zeros(parts.shape[1], np.intp)
+        mean_weight = solution.total_weight / solution.tally.n_used
+        for column in np.flatnonzero(~factor.kept[1:-1])[::-1] + 1:
+            size = np.abs(factor.relations.high[:, column]) @ factor.norms
+            gap = (factor.noise[column] + _ESTIMABLE_GAP * size) / np.sqrt(mean_weight)
+            broken[np.abs(parts[column]) > gap] = column
+        return broken
+
+
+class FittedRows(Projection):
+    """Rows that were fitted. A row stands for `counts` observations, each of some precision."""
+
+    def __init__(self, solution: Solution, rows: Chunk) -> None:
+        super().__init__(solution, rows)
+        weights, weighting = solution.design.weights(rows), solution.design.rows.weighting
+        self.precisions: Floats | float = 1.0
+        self.counts: Floats | float = 1.0
+        if weights is not None and weighting:
+            self.precisions, self.counts = (
+                (1.0, weights) if weighting.is_frequency else (weights, 1.0)
+            )
+        factor = solution.own.factor
+        growth = 1.0 if factor.needs_exact_rows else factor.amplification
+        error = max(growth, len(self.scores)) if solution.is_exact else growth**2
+        self.leverage = self.variances * self.precisions
+        is_one = self.leverage > 1 - _LEVERAGE_GAP * error
+        self.leverage[is_one], self.residual[is_one] = 1.0, 0.0
+
+    @property
+    def pearson(self) -> Floats:
+        """Weighted residuals over their root mean square, so that their powers stay in range."""
+        scale = self._solution.own.factor.pivots[-1] / np.sqrt(self._solution.n)
+        return np.asarray(self.residual * (np.sqrt(self.precisions) / scale))
+
+    @property
+    def influences(self) -> Floats:
+        """Each row's contribution to the error in the effects."""
+        return np.asarray(self.scores * (self.residual * self.precisions * self.counts))

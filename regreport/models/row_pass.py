@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import nan
@@ -50,18 +51,24 @@ class LeaveOneOut:
 class RowPass:
     """Made on first use, so that a script that wants only coefficients never pays for it."""
 
-    def __init__(self, fit: Fitted, collinearity: CollinearityAnalysis) -> None:
+    def __init__(
+        self,
+        fit: Fitted,
+        collinearity: CollinearityAnalysis,
+        observe: Callable[[Chunk], tuple[Table, Totals]],
+    ) -> None:
+        self._observe = observe
         self._fit, self._design, self._collinearity = fit, fit.design, collinearity
         self._shown = self._closest_inputs()
         self._numeric = [name for name in self._shown if not self._design.is_categorical(name)]
         self.totals = scan(self._design, self._summarise)
         self.leave_one_out: LeaveOneOut = self.totals["leave one out"]
 
-    def curve(self, fit: Fitted) -> FittedCurve | None:
+    def curve(self, fit: Fitted, binned: bool) -> FittedCurve | None:
         """That of any fit of this design, if there is only one predictor."""
         if len(self._numeric) != 1 or self._numeric != self._design.predictor_columns:
             return None
-        return curves.partial_curve(fit, self._numeric[0], self.totals)
+        return curves.partial_curve(fit, self._numeric[0], self.totals, binned)
 
     def plots(self, binned: bool) -> Plots:
         totals = self.totals
@@ -76,7 +83,7 @@ class RowPass:
             marginals=[
                 Marginal(n, clouds.cloud(totals["against", n], binned)) for n in self._numeric
             ],
-            fitted_curve=self.curve(self._fit),
+            fitted_curve=self.curve(self._fit, binned),
             observed=clouds.cloud(totals["observed"], binned),
             residuals=residuals,
             residual_smooth=smooth,
@@ -100,9 +107,9 @@ class RowPass:
         return sorted(best, key=lambda name: -best[name])[:_MOST_MARGINALS]
 
     def _summarise(self, rows: Chunk) -> Totals:
-        table, positions = self._fit.observe(rows), rows.positions
+        (table, totals), positions = self._observe(rows), rows.positions
         observed, fitted = table["observed"], table["fitted"]
-        totals = summarise_rows(self._design, rows, observed)
+        totals |= summarise_rows(self._design, rows, observed)
         totals["leave one out"] = LeaveOneOut.of(self._fit, rows, table)
         for name in self._numeric:
             totals["against", name] = clouds.plane_sketch(rows.numbers(name), observed, positions)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from regreport.arrays import Integers
 from regreport.design.design import Design
 from regreport.sources.chunk import Chunk, as_labels
@@ -39,13 +41,13 @@ def scan(design: Design, summarise: Callable[[Chunk], Totals]) -> Totals:
 
 def row_labels(design: Design, positions: Sequence[int]) -> list[str]:
     """Rows as a report names them: by the id column, else by their number in the source."""
-    source, column = design.rows.source, design.id_column
+    source, column = design.rows.source, design.roles.id
     if not positions:
         return []
     numbers = source.row_numbers(positions)
     if column is None:
         return [str(number) for number in numbers]
-    ids = as_labels(source.take(column, positions))
+    ids = as_labels(source.rows_at([column], np.array(positions)).columns[column])
     return [
         ids.levels[code] if code >= 0 else f"({source.row_noun} {number})"
         for code, number in zip(ids.codes.tolist(), numbers, strict=True)

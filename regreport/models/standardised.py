@@ -29,6 +29,12 @@ def standardised(design: Design, standardize: bool) -> Standardised:
         columns = HeldRows(design)
     if columns.tally.n_used < _FEWEST_ROWS:
         raise DataError(f"A penalised fit needs at least {_FEWEST_ROWS} usable rows. Add rows.")
+    constants = np.flatnonzero((columns.sds == 0) & (columns.means != 0))[1:].tolist()
+    if not design.intercept and (named := [design.names[c] for c in constants if c <= n_columns]):
+        raise DataError(
+            f"{named[0]} is constant, so it would be a penalised intercept. Remove it, and the "
+            "'0 +', to get the free one."
+        )
     return Standardised(columns, standardize)
 
 

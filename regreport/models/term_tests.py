@@ -24,22 +24,23 @@ def type_two(fit: LeastSquares) -> list[AnovaRow]:
     for lower, column, _ in fit.design.matrix.change.entries:
         shifted_onto[lower].add(column)
 
-    def squares(columns: list[int]) -> float:
-        """What the residual sum of squares gains when these weights are held at zero."""
+    def restricted(columns: list[int], df: int) -> tuple[float, float]:
+        """What the residual sum of squares gains, and Wald's χ², as the last `df` go to zero."""
         # The working columns test the same hypothesis unless another is shifted along these.
         is_closed = all(shifted_onto[column].issubset(columns) for column in columns)
         inverse = fit.factor.inverse[:-1, :-1] if is_closed else fit.solution.own.inverse
-        return fit.hypothesis_squares(inverse[[c for c in columns if fit.factor.kept[c]]])
+        rows = inverse[[column for column in columns if fit.factor.kept[column]]]
+        return fit.restricted(rows, given=len(rows) - df)
 
     rows = []
     for term in fit.design.terms:
         wider = (t for t in having[term.variables[0]] if set(term.variables) < set(t.variables))
         above = [column for other in wider for column in other.columns]
-        tested = [*term.columns, *above]
+        tested = [*above, *term.columns]
         df = int(fit.factor.kept[term.columns.start : term.columns.stop].sum())
         if any(
             c not in tested and not support.isdisjoint(tested) for c, support in supports.items()
         ):
             df = 0
-        rows.append(fit.test(term.name, max(squares(tested) - squares(above), 0.0), df))
+        rows.append(fit.test(term.name, *restricted(tested, df), df))
     return rows

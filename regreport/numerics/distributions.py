@@ -18,6 +18,29 @@ def f_p_value(statistic: float, df_numerator: float, df_denominator: float) -> f
     return float(special.fdtrc(df_numerator, df_denominator, statistic))
 
 
+def chi2_p_value(statistic: float, df: float) -> float:
+    return float(special.chdtrc(df, statistic))
+
+
+def simultaneous(
+    t: Floats, df: float, level: float, groups: int, method: str
+) -> tuple[Floats, float]:
+    """Adjusted p-values and the critical t for all pairs of some groups. Holm's is Bonferroni's."""
+    p_values, count = t_p_values(t, df), max(int(np.isfinite(t).sum()), 1)
+    if method == "none" or count == 1:
+        return p_values, t_critical(level, df)
+    if method == "tukey":
+        from scipy.stats import studentized_range  # Slow to import.
+
+        ranges = studentized_range(groups, df)
+        return np.asarray(ranges.sf(np.abs(t) * 2**0.5)), float(ranges.ppf(level)) / 2**0.5
+    adjusted = p_values * count
+    if method == "holm":
+        order = np.argsort(p_values)[:count]
+        adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(count, 0, -1))
+    return np.minimum(adjusted, 1.0), t_critical(1 - (1 - level) / count, df)
+
+
 def normal_scores(ranks: Floats, n: int) -> Floats:
     """Where the values of the given ranks (from 1) fall in a normal sample, as in R's ppoints."""
     margin = 3 / 8 if n <= 10 else 1 / 2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+import re
 import textwrap
 import threading
 import warnings
@@ -54,6 +55,8 @@ _STYLE: Any = {
     **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
     **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
 }
+_PATH = re.compile(rb'<path d="[^"]*"')
+_SPARE_DIGITS = re.compile(rb"(?<=\.\d\d)\d+")
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 # rcParams are global while we draw.
 _DRAWING = threading.Lock()
@@ -87,7 +90,12 @@ def draw(plot: Plot, width: float) -> Drawing:
         output = io.BytesIO()
         canvas: Any = FigureCanvasSVG(figure)
         canvas.print_svg(output, metadata=_NO_METADATA)  # savefig would draw it twice.
-    return Drawing(output.getvalue(), width, height)
+    return Drawing(_PATH.sub(_shortened, output.getvalue()), width, height)
+
+
+def _shortened(path: re.Match[bytes]) -> bytes:
+    """A hundredth of a point is exact enough, and halves the file."""
+    return _SPARE_DIGITS.sub(b"", path[0]).replace(b" \n", b"")
 
 
 def _lay_out(plot: Plot, axes: Axes, width: float) -> float:

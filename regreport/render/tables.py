@@ -135,4 +135,5 @@ def _column(
 
 def _number_cell(number: Number, written: str) -> Cell:
     fill = None if number.shade is None else tint(number.shade)
-    return Cell(*split_at_point(written), fill, is_number=True)
+    head, tail = split_at_point(written)
+    return Cell(head, tail + number.mark, fill, is_number=True)

@@ -17,7 +17,7 @@ class DegreeRow(Record, frozen=True):
     log_determinant: Value
     loocv_mse: Value
     per_sd: list[Value]
-    curve: Curve | None
+    curve: Curve | None = None
 
 
 class DegreeChoice(Record, frozen=True):

@@ -45,10 +45,13 @@ class Description(Record, frozen=True):
     n_read: int
     missing: dict[str, int]
     n_used: int
-    # Equal for two models only if they used the same rows, with the same weights.
+    # Hashes of which rows were used, of the response's inputs in them, and of their weights.
     rows_key: str
+    response_key: str
+    weights_key: str
     n_zero_weight: int
     weights: str | None
+    frequencies: bool
     row_noun: Literal["row", "line", "id"]
     id_column: str | None
     row_detail: RowDetail

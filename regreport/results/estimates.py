@@ -60,6 +60,7 @@ class Statistics(Record, frozen=True):
     variance_explained: Value = None
     mse: Value = None
     sigma: Value = None
+    typical_error: Value = None
     f_statistic: Value = None
     f_p_value: Value = None
     df_model: int | None = None
@@ -74,6 +75,7 @@ class Statistics(Record, frozen=True):
     penalty: Value = None
     effective_df: Value = None
     cv_mse: Value = None
+    null_cv_mse: Value = None
     degeneracy: Degeneracy | None = None
 
 

@@ -8,11 +8,13 @@ from regreport.results.collinearity import Collinearity
 from regreport.results.degrees import DegreeChoice
 from regreport.results.descent import Descent
 from regreport.results.description import Description
+from regreport.results.diagnostics import Diagnostics
 from regreport.results.estimates import AnovaRow, Coefficient, ModelColumn, Statistics, Term
 from regreport.results.findings import Finding
+from regreport.results.inference import Comparison, Errors, FactorMeans, Hypothesis
 from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
-from regreport.results.record import Record
+from regreport.results.record import Record, Value
 
 SCHEMA_VERSION = 1
 
@@ -43,6 +45,11 @@ class Model(Record, frozen=True, kw_only=True):
     statistics: Statistics = Statistics()
     anova: list[AnovaRow] = []
     term_tests: list[AnovaRow] = []
+    errors: Errors | None = None
+    partial_correlations: list[Value] = []
+    hypotheses: list[Hypothesis] = []
+    means: list[FactorMeans] = []
+    diagnostics: Diagnostics | None = None
     collinearity: Collinearity
     findings: list[Finding] = []
     passed: list[str] = []
@@ -53,6 +60,7 @@ class Model(Record, frozen=True, kw_only=True):
     data: Description
     plots: Plots
     supporting: bool = False
+    labels: dict[str, str] = {}
     degrees: DegreeChoice | None = None
     penalisation: Penalisation | None = None
     descent: Descent | None = None
@@ -68,6 +76,7 @@ class Results(Record, frozen=True):
     sections: list[str]
     paper: str
     models: list[Model]
+    comparison: Comparison | None
 
     @property
     def featured(self) -> list[Model]:

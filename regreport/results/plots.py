@@ -50,6 +50,21 @@ class FittedCurve(Record, frozen=True):
     band: Band | None
 
 
+class Effect(Record, frozen=True):
+    """The fit along one column of the data, with the others typical."""
+
+    column: str
+    fitted: FittedCurve
+
+
+class AddedVariable(Record, frozen=True):
+    """The response against a model column, each less its fit on the other columns."""
+
+    term: str
+    slope: float
+    cloud: Cloud
+
+
 class NormalPlot(Record, frozen=True):
     """Standardised residuals against normal scores. `approximate` quantiles come from bins."""
 
@@ -79,4 +94,9 @@ class Plots(Record, frozen=True):
     residuals: Cloud | None = None
     residual_smooth: Curve | None = None
     normal: NormalPlot | None = None
+    scale_location: Cloud | None = None
+    scale_smooth: Curve | None = None
+    leverage: Cloud | None = None
+    added: list[AddedVariable] = []
+    effects: list[Effect] = []
     contours: Contours | None = None

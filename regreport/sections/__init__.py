@@ -17,19 +17,22 @@ from regreport.sections import (
     penalty,
     residuals,
     summary,
+    term_effects,
 )
+from regreport.sections.labels import labelled
 from regreport.sections.phrases import kind_name, shortened
 
 SECTIONS: dict[str, tuple[str, Callable[[Model, Results], Iterable[Block]]]] = {
     "summary": ("Summary", summary.blocks),
     "data": ("Data", data.blocks),
     "coefficients": ("Coefficients", coefficients.blocks),
+    "effects": ("Terms and their effects", term_effects.blocks),
     "fit": ("Fit", fit.blocks),
     "collinearity": ("Correlation and collinearity", collinearity.blocks),
     "degrees": ("Choice of degree", degrees.blocks),
     "penalty": ("The penalty", penalty.blocks),
     "descent": ("Gradient descent", descent.blocks),
-    "residuals": ("Residuals", residuals.blocks),
+    "residuals": ("Residuals and influence", residuals.blocks),
     "method": ("Method", method.blocks),
 }
 
@@ -38,7 +41,7 @@ _MOST_TITLE_CHARACTERS = 70
 
 def document(results: Results) -> Document:
     """The chosen sections, less those that have nothing to say."""
-    models = results.featured
+    models = [labelled(model) for model in results.featured]
     day = datetime.datetime.fromisoformat(results.created)
     names = dict.fromkeys(model.data.name for model in models)
     byline = " · ".join(filter(None, [*names, f"{day.day} {day:%B %Y}"]))
@@ -67,8 +70,10 @@ def _sections(model: Model, results: Results, names: Iterable[str]) -> list[Sect
 def _several(models: list[Model], results: Results) -> list[Section]:
     """Side by side, then the data once, each model in turn, and their methods together."""
     sections = []
-    if "summary" in results.sections:
-        sections.append(Section("summary", "Summary", list(comparison.blocks(models, results))))
+    if "summary" in results.sections and results.comparison:
+        sections.append(
+            Section("summary", "Summary", list(comparison.blocks(models, results.comparison)))
+        )
     shared = comparison.shared_data(models)
     if shared:
         sections += _sections(shared, results, ["data"])

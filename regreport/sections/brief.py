@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from regreport.document.blocks import Block, Document, Facts, Paragraph, Section
-from regreport.document.text import Textual, say
+from regreport.document.text import Number, Textual, say
 from regreport.results.model import Model
 from regreport.sections import (
     coefficients,
@@ -32,17 +32,26 @@ def document(model: Model) -> Document:
     elif model.coefficients:
         blocks.append(coefficients.table(model, brief=True))
         statistics = model.statistics
-        test = say(
+        overall = say(
             "{f} on {first} and {second} df",
             f=statistic(model, "f_statistic")[1],
             first=statistics.df_model or 0,
-            second=statistics.df_residual or 0,
+            second=model.errors.df if model.errors else 0,
         )
-        tests: list[tuple[Textual, Textual]] = [("F", test), statistic(model, "f_p_value")]
+        tests: list[tuple[Textual, Textual]] = [("F", overall), statistic(model, "f_p_value")]
         tests = tests if statistics.f_statistic else []
         blocks.append(Facts([*tests, *(statistic(model, key) for key in ("aic", "loocv_mse"))]))
     else:
         blocks.append(collinearity.column_vifs(model))
+    for test in model.hypotheses:
+        result = say(
+            "{h}: F = {f} on {df} df, {p}",
+            h=test.hypothesis,
+            f=Number(test.statistic),
+            df=test.df,
+            p=Number(test.p_value, "p_clause"),
+        )
+        blocks.append(Paragraph(result))
     if model.descent and model.descent.converged:
         blocks.append(Paragraph(descent.outcome(model.descent)))
     if model.findings:

@@ -8,7 +8,13 @@ from regreport.document.text import Number, Text, Textual, join, say
 from regreport.results.estimates import Coefficient
 from regreport.results.model import Model, Results
 from regreport.sections.names import Names
-from regreport.sections.phrases import confidence, degeneracy_notes, largest_first, listed
+from regreport.sections.phrases import (
+    confidence,
+    degeneracy_notes,
+    errors_name,
+    largest_first,
+    listed,
+)
 
 _MOST_PLOTTED = 25
 _MOST_PENALISED = 40
@@ -35,7 +41,8 @@ def table(model: Model, brief: bool = False) -> Table:
         is_intercept = model.intercept and coefficient is model.coefficients[0]
         cells = _cells(coefficient, is_intercept)
         body.append([names.column(coefficient.term), *cells][: len(headers)])
-    notes = [] if brief else _notes(model)
+    is_classical = not model.errors or model.errors.vcov == "classical"
+    notes = [_errors_note(model)] * (not is_classical) if brief else _notes(model)
     return Table(
         "coefficients",
         "Estimated coefficients.",
@@ -84,6 +91,19 @@ def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
     ]
 
 
+def _errors_note(model: Model) -> Text:
+    note = say(
+        "Standard errors: {kind}. Tests and intervals use t with {df} degrees of freedom.",
+        kind=errors_name(model),
+        df=model.errors.df if model.errors else 0,
+    )
+    undefined = any(c.estimate is not None and c.std_error is None for c in model.coefficients)
+    cause = (
+        "An error is undefined where the estimate rests on one cluster, or on a row of leverage 1."
+    )
+    return join([note, cause if undefined and not model.statistics.degeneracy else ""])
+
+
 def _notes(model: Model, has_all: bool = True) -> list[Text]:
     notes = []
     if model.terms:
@@ -94,9 +114,8 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
                 y=model.response or "",
             )
         )
-    if model.level and not model.statistics.degeneracy:
-        df = model.statistics.df_residual or 0
-        notes.append(say("Tests and intervals use t with {df} degrees of freedom.", df=df))
+    if model.errors and not model.statistics.degeneracy:
+        notes.append(_errors_note(model))
     shown = {
         name
         for term in model.terms

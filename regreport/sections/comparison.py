@@ -4,64 +4,227 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from regreport.document.blocks import Block, Table
-from regreport.document.text import Number, Textual
-from regreport.results.model import Model, Results
+from regreport.document.blocks import Block, Callout, Card, Paragraph, Table
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.inference import Comparison
+from regreport.results.model import Model
 from regreport.results.plots import Plots
+from regreport.sections import findings
 from regreport.sections.names import Names
-from regreport.sections.phrases import kind_name, statistic
+from regreport.sections.phrases import errors_name, f_number, kind_name, listed, statistic
 
 _MOST_ROWS = 40
-_STATISTICS = ("r_squared", "adj_r_squared", "sigma", "loocv_mse", "cv_mse", "penalty")
+_STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
+_ON_THE_RESPONSE = ("r_squared", "adj_r_squared", "sigma", "loocv_mse", "cv_mse")
 
 
-def blocks(models: list[Model], results: Results) -> Iterator[Block]:
-    yield _table([model for model in models if model.coefficients] or models)
+def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
+    yield _table(models, comparison)
+    if remarks := _remarks(models, comparison):
+        yield Paragraph(remarks)
+    if comparison.nested:
+        yield _nested(comparison)
+    yield Card("Checks", [_verdict(model) for model in models])
 
 
 def shared_data(models: list[Model]) -> Model | None:
-    """One description of every variable, if all the models used the same rows and response."""
-    first = models[0]
-    if any(model.data.rows_key != first.data.rows_key for model in models):
+    """One description of every variable, if the models used the same rows and response."""
+    keys = {(m.data.rows_key, m.data.response_key, m.data.weights_key, m.data.name) for m in models}
+    if len(keys) > 1:
         return None
+    alike = [model for model in models if model.response == models[0].response]
     numeric = {row.name: row for model in models for row in model.data.numeric}
-    alike = [model for model in models if model.response == first.response]
-    factors = {row.name: row for model in alike for row in model.data.factors}
+    factors = {row.name: row for model in [*models, *alike] for row in model.data.factors}
+    own = {row.name for model in alike for row in model.data.factors}
+    described = [
+        row
+        if name in own
+        else replace(
+            row, levels=[replace(v, response_mean=None, response_sd=None) for v in row.levels]
+        )
+        for name, row in factors.items()
+    ]
     fullest = max(alike, key=lambda model: len(model.plots.shown))
-    data = replace(fullest.data, numeric=list(numeric.values()), factors=list(factors.values()))
+    data = replace(fullest.data, numeric=list(numeric.values()), factors=described)
     return replace(fullest, data=data, plots=Plots(fullest.plots.shown, fullest.plots.marginals))
 
 
-def _table(models: list[Model]) -> Table:
-    labels = {
-        c.term: names.column(c.term)
-        for m in models
-        for names in [Names(m)]
-        for c in m.coefficients
-        if c.estimate != 0
-    }
-    found = [
-        {coefficient.term: coefficient for coefficient in model.coefficients} for model in models
-    ]
-    body: list[list[Textual]] = [["Method", *map(kind_name, models)]]
+def _table(models: list[Model], comparison: Comparison) -> Table:
+    labels: dict[str, str] = {}
+    for model in models:
+        names = Names(model)
+        labels |= {
+            c.term: names.column(c.term)
+            for c in model.coefficients
+            if c.estimate != 0 or not model.penalisation
+        }
+    found = [{c.term: c for c in model.coefficients} for model in models]
+    body: list[list[Textual]] = []
     for term, label in list(labels.items())[:_MOST_ROWS]:
         cells = [own.get(term) for own in found]
         body.append(
-            [label, *(Number(c.estimate, resolution=c.std_error) if c else "" for c in cells)]
+            [
+                label,
+                *(
+                    Number(c.estimate, digits=3, resolution=c.std_error, mark=_stars(c.p_value))
+                    if c
+                    else ""
+                    for c in cells
+                ),
+            ]
         )
         if any(c and c.std_error is not None for c in cells):
-            errors = (
-                Number(c.std_error, "bracketed") if c and c.std_error is not None else ""
-                for c in cells
+            body.append(
+                [
+                    "",
+                    *(
+                        Number(c.std_error, "bracketed") if c and c.std_error is not None else ""
+                        for c in cells
+                    ),
+                ]
             )
-            body.append(["", *errors])
+
+    for heading, describe in (
+        ("Response", lambda m: m.response or ""),
+        ("Method", kind_name),
+        ("Errors", errors_name),
+    ):
+        if len(set(filter(None, map(describe, models)))) > 1:
+            body.append([heading, *map(describe, models)])
     body.append(["Observations", *(Number(model.n_obs, "count") for model in models)])
-    for key in _STATISTICS:
-        if any(model.statistics[key] is not None for model in models):
-            values = [statistic(model, key) for model in models]
-            body.append([values[0][0], *(n if n.value is not None else "" for _, n in values)])
-    notes = ["Standard errors are in brackets. A blank is a term or a measure that a model lacks."]
-    if len(labels) > _MOST_ROWS:
-        notes.append("Further terms are in each model's own section.")
-    headers = ["", *(model.name for model in models)]
-    return Table("comparison", "The models side by side.", headers, body, notes, mixed_units=True)
+    keys = (
+        ["penalty"]
+        if not comparison.same_response and comparison.same_rows
+        else [*_ON_THE_RESPONSE, "penalty"]
+    )
+    for key in keys:
+        by_label: dict[str, list[Textual]] = {}
+        for place, model in enumerate(models):
+            label, value = statistic(model, key)
+            if value.value is not None:
+                by_label.setdefault(label, [""] * len(models))[place] = value
+        body += ([label, *row] for label, row in by_label.items())
+    for label, values in (("AIC", comparison.aic), ("BIC", comparison.bic)):
+        if sum(value is not None for value in values) > 1:
+            body.append([label, *("" if v is None else Number(v, "criterion") for v in values)])
+
+    kinds = set(filter(None, map(errors_name, models)))
+    references = {
+        n: v for model in models for term in model.terms for n, v in term.references.items()
+    }
+    notes = [
+        say(
+            "Standard errors{kind} are in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001.",
+            kind=f" ({kinds.pop()})" if len(kinds) == 1 else "",
+        )
+        if kinds
+        else "",
+        say(
+            "Reference levels: {levels}.",
+            levels=listed([Names.level(*item) for item in references.items()], 12),
+        )
+        if references and _agree(models, references)
+        else "",
+        "A dash is a column that others determine."
+        if any(c.estimate is None for m in models for c in m.coefficients)
+        else "",
+        "Further terms are in each model's own section." if len(labels) > _MOST_ROWS else "",
+    ]
+    headers = ["Term", *(model.name for model in models)]
+    return Table(
+        "comparison", "The models side by side.", headers, body, [join(notes)], mixed_units=True
+    )
+
+
+def _agree(models: list[Model], references: dict[str, str]) -> bool:
+    return all(
+        references[n] == v for m in models for term in m.terms for n, v in term.references.items()
+    )
+
+
+def _stars(p_value: float | None) -> str:
+    return next((stars for limit, stars in _STARS if p_value is not None and p_value < limit), "")
+
+
+def _remarks(models: list[Model], comparison: Comparison) -> Text:
+    remarks: list[Textual] = []
+    if not comparison.same_rows:
+        counts = listed(
+            [say("{name}: {n}", name=model.name, n=model.data.n_used) for model in models]
+        )
+        remarks.append(
+            say(
+                "The models were fitted to different rows ({counts}), so their estimates and "
+                "measures of fit may differ for that reason alone. They are not ranked by AIC, "
+                "and no F test crosses different rows. Refit them on their common rows to "
+                "compare them.",
+                counts=counts,
+            )
+        )
+    elif comparison.refitted:
+        remarks.append(
+            say(
+                "All were fitted to the {n} rows that every model can use.", n=models[0].data.n_used
+            )
+        )
+    ranked = sorted(
+        (aic, model.name)
+        for aic, model in zip(comparison.aic, models, strict=True)
+        if aic is not None
+    )
+    if comparison.same_rows and not comparison.same_response:
+        remarks.append("The responses differ, so R² and residual SDs are not compared.")
+        if len(ranked) > 1:
+            remarks.append(
+                "AIC and BIC have been brought to the scale of the untransformed response."
+            )
+    if len(ranked) > 1:
+        gap = ranked[1][0] - ranked[0][0]
+        template = "{best} has the lowest AIC, {gap} below {next}"
+        template += "." if gap >= 2 else "; a gap under 2 is no real difference."
+        remarks.append(
+            say(template, best=ranked[0][1], next=ranked[1][1], gap=Number(gap, "criterion"))
+        )
+    references = {
+        n: v for model in models for term in model.terms for n, v in term.references.items()
+    }
+    if not _agree(models, references):
+        remarks.append(
+            "A factor has different reference levels in these models, so its rows do not compare."
+        )
+    return join(remarks)
+
+
+def _nested(comparison: Comparison) -> Table:
+    body: list[list[Textual]] = [
+        [
+            t.larger,
+            t.smaller,
+            Number(t.df, "count"),
+            Number(t.df_residual, "count"),
+            f_number(t.statistic),
+            Number(t.p_value, "p"),
+        ]
+        for t in comparison.nested
+    ]
+    notes = [
+        "A small p says that the added terms matter. Each test uses the larger model's errors."
+    ]
+    if any(test.statistic is None for test in comparison.nested):
+        notes.append("A dash is a test that those errors cannot support.")
+    headers = ["Model", "Against", "Added df", "Residual df", "F", "p"]
+    return Table("nested", "Tests of nested models.", headers, body, notes)
+
+
+def _verdict(model: Model) -> Callout:
+    flagged = [finding for finding in model.findings if finding.severity != "note"]
+    if not flagged:
+        return Callout("passed", "Passed", model.name, "No check gives a warning.")
+    titles = listed([findings.title(finding).lower() for finding in flagged])
+    worst = flagged[0].severity
+    return Callout(
+        worst,
+        worst.capitalize(),
+        model.name,
+        say("See its own section on {titles}.", titles=titles),
+    )

@@ -135,9 +135,9 @@ def _factor_table(model: Model) -> Table:
         for index, level in enumerate(levels):
             counts = (
                 Number(level.count, "count"),
-                Number(level.count / model.data.n_used, "percent"),
+                Number(level.count / model.n_obs, "percent"),
             )
-            mean = Number(level.response_mean, resolution=model.statistics.sigma)
+            mean = Number(level.response_mean, resolution=model.statistics.typical_error)
             row: list[Textual] = [factor.name if not index else "", level.level, *counts, mean]
             body.append(row[: len(headers)])
     if has_means and any(v.response_mean is None for f in model.data.factors for v in f.levels):

@@ -65,7 +65,9 @@ def recommendation(choice: DegreeChoice) -> Text:
         template = "Degree {close} is close ({error}), and would do if simplicity matters more."
         sentences.append(say(template, close=choice.close, error=error(choice.close)))
     if choice.recommended == len(choice.rows) > 1:
-        sentences.append(say("It is the highest tried, so a higher one may do better."))
+        sentences.append(
+            say("Degree {best} is the highest tried, and a higher one may do better.", **values)
+        )
     return join(sentences)
 
 

@@ -50,8 +50,10 @@ def blocks(model: Model) -> Iterator[Block]:
                 names=listed(inputs),
             )
         )
-    if model.penalisation and simple:
-        closing.append(say("These are the largest weights, and the penalty has shrunk them."))
+    if model.statistics.penalty and simple:
+        closing.append(
+            say("The penalty shrinks all estimates; the table of coefficients has the rest.")
+        )
     yield Paragraph(join([*closing, "The model describes association, not cause."]))
 
 
@@ -62,7 +64,12 @@ def _simple_effects(model: Model, terms: list[Term]) -> tuple[list[Text], list[T
     entangled = {name for d in exact for name in (d.column, *d.weights)}
     term_of = {name: term for term in terms for name in term.columns if name not in entangled}
     columns = {column.name: column for column in model.columns}
-    candidates = [c for c in model.coefficients if c.term in term_of]
+    is_tested = model.errors is not None and not model.statistics.degeneracy
+    candidates = [
+        c
+        for c in model.coefficients
+        if c.term in term_of and (c.p_value is not None or not is_tested)
+    ]
     threshold = 1 - (model.level or 0.0)
     clear = [c for c in candidates if c.estimate and (c.p_value or 0.0) < threshold]
     clear.sort(key=lambda c: -abs(c.statistic or c.per_sd or 0.0))
@@ -134,7 +141,7 @@ def _round_step(model: Model, column: ModelColumn) -> float:
     """One unit, unless the data spans very few or very many of them: then a power of ten."""
     span = 4 * column.sd
     for row in model.data.numeric:
-        if row.name == column.name and row.low is not None and row.high is not None:
+        if row.name == column.parts[0].text and row.low is not None and row.high is not None:
             span = row.high - row.low
     return (
         1.0 if span in (0, 1, 2, 3) or 4 <= span < 200 else 10.0 ** math.floor(math.log10(span / 4))

@@ -6,7 +6,7 @@ from regreport.document.blocks import Callout, Card
 from regreport.document.text import Number, Text, join, say
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections import descent
+from regreport.sections import descent, verdicts
 from regreport.sections.names import Names
 from regreport.sections.phrases import counted, listed, named_rows
 
@@ -17,9 +17,13 @@ def message(finding: Finding, model: Model) -> Text:
     return _WORDING[finding.code][1](finding, model)
 
 
+def title(finding: Finding) -> str:
+    return _WORDING[finding.code][0]
+
+
 def card(model: Model, with_passed: bool = True) -> Card:
     callouts = [
-        Callout(f.severity, f.severity.capitalize(), _WORDING[f.code][0], message(f, model))
+        Callout(f.severity, f.severity.capitalize(), title(f), message(f, model))
         for f in model.findings
     ]
     for check in model.passed if with_passed else ():
@@ -36,7 +40,7 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
     )
     if not values["count"]:
         return unweighted
-    worst = sorted(values["missing"].items(), key=lambda item: -item[1])
+    worst = sorted(model.data.missing.items(), key=lambda item: -item[1])
     what = counted(
         values["count"],
         "{count} row of {total} ({share}) was left out for a missing value: {columns}.",
@@ -198,10 +202,12 @@ def _penalty_at_edge(finding: Finding, model: Model) -> Text:
 
 def _no_signal(finding: Finding, model: Model) -> Text:
     if finding.values["chosen_by"] == "given":
-        return say("At this penalty the weights are all zero, or next to it. Try a smaller one.")
+        return say(
+            "At this penalty, left-out rows are predicted no better than by the mean. Try another."
+        )
     return say(
-        "No use of these predictors did clearly better than the mean on left-out rows, so the "
-        "weights are all zero, or next to it."
+        "Left-out rows are predicted no better than by the mean, beyond what chance allows. The "
+        "weights and R² describe noise, and should not be reported."
     )
 
 
@@ -215,10 +221,16 @@ _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
     "collinearity": ("Collinearity", _collinearity),
     "leverage_one": ("Rows fitted exactly", _leverage_one),
     "overfit": ("Prediction of new rows", _overfit),
+    "influential_rows": ("Influential rows", verdicts.influential_rows),
+    "nonlinearity": ("Curvature", verdicts.nonlinearity),
+    "heteroskedasticity": ("Unequal variance", verdicts.heteroskedasticity),
+    "serial_correlation": ("Serial correlation", verdicts.serial_correlation),
+    "non_normal": ("Shape of the errors", verdicts.non_normal),
+    "few_clusters": ("Number of clusters", verdicts.few_clusters),
     "constant_column": ("Constant columns", _constant_column),
     "not_converged": ("Convergence", _not_converged),
     "penalty_at_edge": ("Range of penalties", _penalty_at_edge),
-    "no_signal": ("Empty model", _no_signal),
+    "no_signal": ("Gain over the mean", _no_signal),
     "exact_fit": (
         "Exact fit",
         _fixed(
@@ -244,10 +256,17 @@ _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
 }
 
 _PASSED = {
+    "no_signal": "Left-out rows are predicted clearly better than by the mean.",
+    "influential_rows": "No outlier moves the estimates by much.",
+    "nonlinearity": "No missed curve of any consequence was found.",
+    "heteroskedasticity": "No pattern of any consequence was found in the errors' size.",
+    "serial_correlation": "Successive errors show no correlation of any consequence.",
+    "non_normal": "No marked skewness or heavy tails were found.",
+    "few_clusters": "There are enough for clustered errors.",
     "not_converged": "The solver reached the optimum.",
     "penalty_at_edge": "The least error lies inside the range that was tried.",
     "dropped_rows": "Every row was complete and was used.",
     "aliased": "No column is an exact combination of others.",
-    "collinearity": "The estimated columns are distinct enough for their effects to be told apart.",
+    "collinearity": "Taken whole, each estimated term is distinct enough from the others.",
     "overfit": "Rows left out in turn are not predicted far worse than the rows fitted.",
 }

@@ -9,7 +9,7 @@ from regreport.results.glossary import GLOSSARY
 from regreport.results.model import Model, Results
 from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
-from regreport.sections.phrases import degeneracy_notes, statistic
+from regreport.sections.phrases import degeneracy_notes, f_number, statistic, test_note
 
 _PENALISED = ("cv_mse", "penalty", "effective_df")
 _NEED_TERMS = ("r", "f_statistic", "f_p_value")
@@ -46,8 +46,10 @@ def _statistics(model: Model) -> Table:
         keys = [key for key in GLOSSARY if statistics[key] is not None]
     notes: list[Textual] = list(degeneracy_notes(model))
     if statistics.f_statistic is not None:
-        df = {"first": statistics.df_model or 0, "second": statistics.df_residual or 0}
+        df = {"first": statistics.df_model or 0, "second": model.errors.df if model.errors else 0}
         notes.append(say("F has {first} and {second} degrees of freedom.", **df))
+    if statistics.df_model:
+        notes.append(test_note(model, [statistics.f_statistic]))
     if model.leverage_one.count and statistics.df_residual:
         notes.append("The LOOCV error is undefined, because a row has leverage 1.")
     if "r" in keys and statistics.r is None and not statistics.degeneracy:
@@ -84,7 +86,7 @@ def _anova(model: Model) -> Table:
             r.df,
             r.sum_sq,
             Number(r.mean_sq, resolution=variance),
-            _f(r.statistic),
+            f_number(r.statistic),
             Number(r.p_value, "p"),
         )
         for r in model.anova
@@ -94,6 +96,7 @@ def _anova(model: Model) -> Table:
     )
     body.append(row("Total", model.n_obs - model.intercept, total, "", "", ""))
     notes: list[Textual] = list(degeneracy_notes(model))
+    notes.append(test_note(model, [r.statistic for r in model.anova if r.df]))
     if len(model.anova) > 1:
         notes.append(
             "Each term is credited with what it adds to those above it, so the order matters "
@@ -103,7 +106,3 @@ def _anova(model: Model) -> Table:
         notes.append("A term with 0 df adds nothing that those above it do not determine.")
     headers = ["Source", "df", "Sum of squares", "Share", "Mean square", "F", "p"]
     return Table("anova", "Sequential analysis of variance.", headers, body, notes)
-
-
-def _f(value: float | None) -> Number:
-    return Number(value, "criterion" if (value or 0.0) < 1e7 else "general", digits=3)

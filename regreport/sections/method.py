@@ -120,12 +120,30 @@ def _penalised(model: Model, chosen: Penalisation) -> list[Block]:
     return [Paragraph(text, "lead"), Equation(parts, "The penalised objective.")]
 
 
+def _errors(model: Model) -> Textual:
+    errors = model.errors
+    if not errors or errors.vcov == "classical":
+        scope = " once weighted" if model.data.weights and not model.data.frequencies else ""
+        return f"Classical standard errors assume independent errors of equal variance{scope}."
+    if errors.vcov == "cluster":
+        template = "Errors may be correlated within each of the {count} clusters of {name} (CR1)."
+        return say(template, count=errors.n_clusters or 0, name=errors.cluster or "")
+    if errors.vcov == "NW":
+        return say(
+            "Newey-West errors use Bartlett weights over {lags} lags in the order of {name}, "
+            "with no prewhitening or small-sample factor.",
+            lags=errors.lags or 0,
+            name=errors.time or "",
+        )
+    return f"{errors.vcov} standard errors allow the errors' variance to differ from row to row."
+
+
 def _conventions(model: Model) -> Iterator[Textual]:
     if model.kind == "ols":
+        yield _errors(model)
         yield say(
-            "Standard errors assume independent errors of equal variance{scope}. Tests are "
-            "two-sided and intervals are at {level}, with no adjustment for multiple comparisons.",
-            scope=" once weighted" if model.data.weights else "",
+            "Tests are two-sided and intervals are at {level}. Those of the coefficients are not "
+            "adjusted for multiple comparisons.",
             level=confidence(model),
         )
         yield "AIC and BIC count the error variance as a parameter. The LOOCV error is exact."
@@ -152,7 +170,11 @@ def _conventions(model: Model) -> Iterator[Textual]:
             )
         if chosen.chosen_by != "given":
             yield "The error at a penalty that was chosen to minimise it is slightly optimistic."
-    if model.data.weights:
+    if model.diagnostics:
+        yield "Breusch-Pagan is in Koenker's form, and RESET adds the square and cube of the fit."
+    if model.data.frequencies:
+        yield say("Each row counts as many times as {name} says.", name=model.data.weights or "")
+    elif model.data.weights:
         yield say(
             "{name} holds precision weights, not a survey design. Means, SDs and mean squares are "
             "weighted, and rows of weight 0 are left out.",

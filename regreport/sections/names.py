@@ -7,6 +7,7 @@ from regreport.document.text import Number, Text, Textual, join, say
 from regreport.results.collinearity import Dependency
 from regreport.results.estimates import Part
 from regreport.results.model import Model
+from regreport.sections.labels import labeller
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_TERMS = 14
@@ -17,6 +18,7 @@ class Names:
 
     def __init__(self, model: Model) -> None:
         self._parts = {column.name: column.parts for column in model.columns}
+        self._label = labeller(model)
         self._interactions = {term.name for term in model.terms if term.kind == "interaction"}
 
     def column(self, name: str) -> str:
@@ -49,7 +51,9 @@ class Names:
     def term(self, name: str) -> str:
         if name in self._parts:
             return self.column(name)
-        return name.replace(":", " × ") if name in self._interactions else name
+        return " × ".join(
+            map(self._label, name.split(":") if name in self._interactions else [name])
+        )
 
     def dependency(self, dependency: Dependency) -> list[Text]:
         left = say(

@@ -135,7 +135,7 @@ def _original_and_ridge(model: Model, chosen: Penalisation, shrinkage: Shrinkage
     body = list(zip(*columns.values(), strict=True))
     if any(isinstance(cell, Number) and cell.value is None for row in body for cell in row):
         notes.append(say("A dash is a column that is constant, or that others determine exactly."))
-    caption = "Standardised weights (per SD) and variance inflation, with and without the penalty."
+    caption = "Standardised weights (per SD) and variance inflation."
     return Table("original-ridge", caption, list(columns), body, notes)
 
 
@@ -144,13 +144,16 @@ def _entrants(model: Model, chosen: Penalisation) -> Table:
     body: list[list[Textual]] = [
         [
             f"{order}. {names.column(entrant.term)}",
-            Number(entrant.penalty, digits=3),
+            Number(entrant.penalty, digits=2),
             Number(weights[entrant.term], digits=3),
             Number(entrant.folds_kept, "count"),
         ]
         for order, entrant in enumerate(chosen.entrants[:_MOST_ROWS], 1)
     ]
-    notes = [say("A column that some folds drop at the chosen penalty is not a stable choice.")]
+    notes = [
+        say("Each penalty is the first of the grid at which the column is in."),
+        say("A column that some folds drop at the chosen penalty is not a stable choice."),
+    ]
     if len(chosen.entrants) > _MOST_ROWS:
         notes.append(
             say(
@@ -161,7 +164,7 @@ def _entrants(model: Model, chosen: Penalisation) -> Table:
         )
     headers = [
         "Column",
-        "Enters at penalty",
+        "In by penalty",
         "Weight per SD",
         f"Folds that keep it, of {chosen.folds}",
     ]

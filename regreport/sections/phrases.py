@@ -58,6 +58,35 @@ def kind_name(model: Model) -> str:
     )
 
 
+def errors_name(model: Model) -> str:
+    if not (errors := model.errors):
+        return ""
+    names = {"cluster": f"clustered by {errors.cluster}", "NW": f"Newey-West, {errors.lags} lags"}
+    return names.get(errors.vcov, errors.vcov)
+
+
+def f_number(value: float | None) -> Number:
+    return Number(value, "criterion" if (value or 0.0) < 1e7 else "general", digits=3)
+
+
+def test_note(model: Model, statistics: Sequence[float | None]) -> Text:
+    """What a table of F tests must say when the errors are not classical."""
+    if not model.errors or model.errors.vcov == "classical" or model.statistics.degeneracy:
+        return ()
+    note = say(
+        "F is Wald's, from the same errors as the coefficients ({kind}).", kind=errors_name(model)
+    )
+    cause = "too few clusters" if model.errors.vcov == "cluster" else "a row of leverage 1"
+    return join(
+        [
+            note,
+            f"It is undefined where those lack rank, as with {cause}."
+            if None in statistics
+            else "",
+        ]
+    )
+
+
 def largest_first(slopes: Sequence[Coefficient], most: int) -> tuple[list[int], list[Text]]:
     """The places of the slopes to show, and a note if those are only the largest."""
     places = list(range(len(slopes)))
@@ -83,6 +112,8 @@ def statistic(model: Model, key: str) -> tuple[str, Number]:
     entry = GLOSSARY[key]
     is_uncentred = key in ("r_squared", "adj_r_squared", "variance_total", "variance_explained")
     label = f"{entry.label} (uncentred)" if is_uncentred and not model.intercept else entry.label
+    if key == "sigma" and model.data.weights and not model.data.frequencies:
+        label += " at weight 1"
     return label, Number(model.statistics[key], entry.style)
 
 

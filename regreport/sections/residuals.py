@@ -6,6 +6,7 @@ from regreport.document.blocks import Block, Figure, Paragraph
 from regreport.document.plots import Axis, Guide, Line, Plot, Ribbon
 from regreport.document.text import Text, join, say
 from regreport.results.model import Model, Results
+from regreport.sections import influence
 from regreport.sections.clouds import cloud_layers, density_note
 
 
@@ -21,6 +22,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         "The tests and intervals above assume independent errors of equal variance and, in small "
         "samples, a normal distribution."
     )
+    if model.errors and model.errors.vcov != "classical":
+        assumption = "The standard errors above do not assume equal variance."
     reading = (
         "If the model suits the data, the residuals form an even band around zero, with no curve "
         "or funnel, and follow the line of the Q-Q plot."
@@ -51,6 +54,38 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         "Rows of leverage 1 are not in the Q-Q plot." if model.leverage_one.count else "",
     ]
     yield Figure("residuals", join(caption), [against_fitted, quantiles])
+    yield from _spread_and_leverage(model)
+    yield from influence.blocks(model)
+
+
+def _spread_and_leverage(model: Model) -> Iterator[Figure]:
+    spread, smooth, leverage = (
+        model.plots.scale_location,
+        model.plots.scale_smooth,
+        model.plots.leverage,
+    )
+    if not spread or not leverage:
+        return
+    plots = [
+        Plot(
+            "Scale-location plot.",
+            Axis(say("Fitted {y}", y=model.response or "")),
+            Axis("√|standardised residual|"),
+            cloud_layers(spread, *([Line(smooth.x, smooth.y)] if smooth else [])),
+        ),
+        Plot(
+            "Scatter plot of the standardised residuals against leverage.",
+            Axis("Leverage"),
+            Axis("Standardised residual"),
+            cloud_layers(leverage, Guide("y=0")),
+        ),
+    ]
+    caption = [
+        "The size of the residuals against the fitted values, which should show no trend, and the "
+        "residuals against leverage, where a row far out in both directions moves the fit.",
+        "Those of largest Cook's distance are labelled." if leverage.named else "",
+    ]
+    yield Figure("leverage", join(caption), plots)
 
 
 def _labels(model: Model) -> Text:

@@ -39,7 +39,7 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         elif model.intercept and not model.statistics.df_model and not model.statistics.degeneracy:
             yield Paragraph(_mean(model))
     yield findings.card(model)
-    if model.plots.residuals and "residuals" in results.sections:
+    if model.penalisation and model.plots.residuals and "residuals" in results.sections:
         yield Paragraph(
             "These checks do not cover curvature, unequal variance or outliers. For those, see "
             "the plots under Residuals.",
@@ -48,7 +48,10 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 
 
 def facts(model: Model) -> Facts:
-    used: tuple[Textual, Textual] = ("Rows used", Number(model.n_obs, "count"))
+    used: tuple[Textual, Textual] = (
+        "Observations" if model.data.frequencies else "Rows used",
+        Number(model.n_obs, "count"),
+    )
     if model.kind == "collinearity":
         return Facts([used, *headline_figures(model)])
     keys = ["r_squared", "adj_r_squared", "sigma"]
@@ -71,7 +74,7 @@ def _equation(model: Model) -> Relation:
         estimates = dict(sorted(estimates.items(), key=lambda item: -sizes[item[0]]))
     weights = [(names.operand(name), estimate) for name, estimate in estimates.items() if estimate]
     like = Number(None, "plain", 12)
-    if sigma := _typical_error(model) if model.penalisation else model.statistics.sigma:
+    if sigma := _typical_error(model) if model.penalisation else model.statistics.typical_error:
         # Large terms that cancel need more digits, or the equation would not give the fit.
         terms_sizes = [
             abs(estimates.get(c.name, 0.0)) * math.hypot(c.mean, c.sd) for c in model.columns
@@ -96,13 +99,13 @@ def _penalised_quality(model: Model) -> Text:
         share=Number(statistics.r_squared, "percent"),
         y=model.response or "",
     )
-    if not (error := _typical_error(model)):
+    if not (error := _typical_error(model)) or not penalty.kept(model):
         return fit
     unseen = say(
-        "On rows that it has not seen, its typical error is {error}, against {spread} with no "
-        "predictors.",
+        "On rows that it has not seen, its typical error is {error}, against about {spread} with "
+        "no predictors.",
         error=Number(error, digits=3),
-        spread=Number((statistics.variance_total or 0.0) ** 0.5, digits=3),
+        spread=Number((statistics.null_cv_mse or 0.0) ** 0.5, digits=3),
     )
     return join([fit, unseen])
 
@@ -134,9 +137,10 @@ def _quality(model: Model) -> Text:
         "zero, not around its mean, with a typical error of {sigma}.",
         share=Number(statistics.r_squared, "percent"),
         y=response,
-        sigma=Number(statistics.sigma, digits=3),
+        sigma=Number(statistics.typical_error, digits=3),
     )
-    if not model.intercept:  # F would test that the response is zero, which is rarely in doubt.
+    # With no intercept, F would test that the response is zero, which is rarely in doubt.
+    if not model.intercept or statistics.f_p_value is None:
         return share
     is_clear = (statistics.f_p_value or 0.0) < 1 - (model.level or 0.0)
     chance = say(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -45,6 +46,7 @@ class Source(ABC):
     row_noun: Literal["row", "line"] = "row"
     # Whether other code can write to our arrays, so that each pass must check them.
     shares_memory = False
+    always_required: Sequence[str] = ()
 
     def __init__(self, column_names: Sequence[str]) -> None:
         self.column_names = list(column_names)
@@ -93,8 +95,16 @@ class Source(ABC):
         number = self.row_numbers([position])[0]
         return f"{self.row_noun} {number} of {self.name}"
 
-    def take(self, name: str, positions: Sequence[int]) -> Values:
-        return self._columns([name])[name].part(np.array(positions, dtype=np.intp))
+    def rows_at(self, names: Sequence[str], positions: Integers) -> Chunk:
+        return Chunk(
+            {n: column.part(positions) for n, column in self._columns(names).items()}, positions
+        )
+
+    def requiring(self, names: Sequence[str]) -> Source:
+        """The same table, for a model that must use only the rows complete in these columns too."""
+        other = copy.copy(self)
+        other.always_required = names
+        return other
 
     def chunks(self, names: Sequence[str]) -> Iterator[Chunk]:
         """The rows in order. A table with no rows has one empty chunk."""

@@ -106,8 +106,8 @@ decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
     {% endfor %}
     table.hline(stroke: 0.8pt + ink),
   ))
-  {% if loop.last and block.notes %}
-  note({{ block.notes | map("plain") | join(" ") }})
+  {% if loop.last and block.notes | select | list %}
+  note({{ block.notes | select | map("plain") | join(" ") }})
   {% endif %}
 })
 {% endfor %}

@@ -99,7 +99,12 @@ def test_bad_input_gives_one_message_and_writes_nothing(run, tmp_path, words, st
 
 def keywords(function):
     parameters = inspect.signature(function).parameters.values()
-    return {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} - {"functions"}
+    return {p.name for p in parameters if p.kind is p.KEYWORD_ONLY} - {
+        "functions",
+        "y",
+        "X",
+        "intercept",
+    }
 
 
 def test_python_and_the_command_line_have_the_same_options():

@@ -88,7 +88,9 @@ def test_sections_can_be_chosen_or_left_out():
         return re.findall(r'<section id="(\w+)"', page)
 
     assert tuple(SECTIONS) == SECTION_NAMES
-    assert shown() == [n for n in SECTION_NAMES if n not in ("degrees", "penalty", "descent")]
+    assert shown() == [
+        n for n in SECTION_NAMES if n not in ("effects", "degrees", "penalty", "descent")
+    ]
     assert shown(sections=["fit", "summary"]) == ["summary", "fit"]
     assert "data" not in shown(omit=["data"])
     with pytest.raises(rr.UsageError, match="Choose from 'summary'"):

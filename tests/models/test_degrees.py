@@ -26,6 +26,7 @@ def test_potatoes():
     ("formula", "options", "second"),
     [
         ("y ~ x1 + x0 + g", {"predictor": "x0"}, "y ~ x1 + x0 + x0^2 + g"),
+        ("y ~ g + x0", {}, "y ~ g + x0 + x0^2"),
         ("y ~ x0 * g", {}, "y ~ x0 + x0^2 + g + x0:g"),
         ("y ~ 0 + I(x0 + 1) + offset(x1)", {}, "y ~ 0 + poly(x0 + 1, 2, raw=TRUE) + offset(x1)"),
         ("y ~ .", {"weights": "w w"}, "y ~ x0 + x0^2 + x1 + g"),
@@ -68,8 +69,8 @@ def test_an_exact_polynomial_is_found():
 @pytest.mark.parametrize(
     ("formula", "options", "words"),
     [
-        ("y ~ g + x", {}, "holds text"),
-        ("y ~ x", {"predictor": "z"}, "not a term"),
+        ("y ~ g + poly(x, 2)", {}, "plain numeric term"),
+        ("y ~ x", {"predictor": "z"}, "not a numeric term"),
         ("y ~ x", {"max_degree": 0}, "from 1 to 30"),
         ("y ~ x", {"period": 12}, "needs basis='trig'"),
         ("y ~ 1", {}, "needs a predictor"),

@@ -118,5 +118,15 @@ def test_dependent_columns_share_a_weight_and_a_constant_has_none():
         rr.ridge("y ~ x + twice", line(twice=2 * X), penalty=0)
 
 
-def test_noise_gives_an_empty_model():
+def test_the_scale_of_the_weights_changes_no_sentence():
+    small, large = (line(w=X * scale) for scale in (1e-4, 1e4))
+    for verb in (rr.ols, rr.ridge):
+        first, second = (verb("y ~ x", data, weights="w") for data in (small, large))
+        close(first.statistics.typical_error, second.statistics.typical_error, 1e-6)
+        assert codes(first) == codes(second)
+
+
+def test_noise_is_called_noise():
+    noise = pd.DataFrame(np.random.default_rng(2).normal(size=(30, 201))).add_prefix("v")
+    assert "no_signal" in codes(rr.ridge("v0 ~ .", noise))
     assert "no_signal" in codes(rr.ridge("y ~ x", line(y=[1, -1, -1, 1, 1, -1, -1, 1.1])))

@@ -5,7 +5,17 @@ import importlib
 import sys
 from pathlib import Path
 
-NAMES = ["anes96", "ccard", "fair", "fertility", "grunfeld", "stackloss", "star98", "statecrime"]
+NAMES = [
+    "anes96",
+    "ccard",
+    "fair",
+    "fertility",
+    "grunfeld",
+    "macrodata",
+    "stackloss",
+    "star98",
+    "statecrime",
+]
 
 
 def load(name):

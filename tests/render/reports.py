@@ -10,6 +10,7 @@ import pandas as pd
 import pypdf
 
 import regreport as rr
+from tests.reference.datasets import load
 from tests.support import POTATOES, X, line, random_frame, shared
 
 AWKWARD = ["<b>", "$x$", "#let", "a_b", "50%", "{{x}}", 'q"\\', "*a*", "@ref"]
@@ -62,6 +63,13 @@ BUILDERS = {
     "several": lambda: rr.report(
         {"<b>": rr.ols("y ~ x", line()), "#let": rr.ridge("y ~ x", line())}
     ),
+    "robust": lambda: rr.ols(
+        "invest ~ value + firm", load("grunfeld"), cluster="firm", hypotheses=["value = 0.1"]
+    ).report(labels={"invest": "<b>Investment</b>", "firm": "$x$"}),
+    "leverage one": lambda: rr.ols(
+        "y ~ x + last", line(last=X == 8), vcov="HC3", time="x"
+    ).report(),
+    "lone outlier": lambda: rr.ols("y ~ x", line(y=X + (X == 7))).report(),
     "collinearity": lambda: rr.collinearity("~ x + y + z", line(z=X)).report(),
 }
 

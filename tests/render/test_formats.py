@@ -20,7 +20,7 @@ SECTIONS = [
     "Coefficients",
     "Fit",
     "Correlation and collinearity",
-    "Residuals",
+    "Residuals and influence",
     "Method",
 ]
 LEAKS = re.compile(r"\b(nan|NaN|None|inf)\b|\[T\.|\(Intercept\)|−0\.0+(?!\d)|\{[a-z]+\}(?!\})")

@@ -1,0 +1,154 @@
+"""Arrays, and fits made with statsmodels, as a formula and a frame."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regreport.api.fits import Fit
+from regreport.design.syntax import Name, source_text
+from regreport.errors import RegreportError, UsageError
+
+_COVARIANCES = {"nonrobust": "classical", "HAC": "NW", "cluster": "cluster"}
+_COVARIANCES |= {name: name for name in ("HC0", "HC1", "HC2", "HC3")}
+_AGREEMENT = 1e-6
+
+
+def from_arrays(
+    y: Any, x: Any, intercept: bool, roles: Mapping[str, Any]
+) -> tuple[str, pd.DataFrame, dict[str, Any]]:
+    """A column of ones is the intercept. `roles`, such as weights, may be arrays."""
+    if y is None or x is None:
+        raise UsageError("Give a formula and data, or both y= and X=.")
+    given = [v for v in (x, y, *roles.values()) if isinstance(v, pd.Series | pd.DataFrame)]
+    if any(not other.index.equals(given[0].index) for other in given):
+        raise UsageError("y, X and any weights have different indexes. Align them first.")
+    if np.ndim(x) not in (1, 2):
+        raise UsageError(
+            f"X must be a table with a row for each observation, not {type(x).__name__}."
+        )
+    frame = pd.DataFrame(x)
+    if isinstance(frame.columns, pd.RangeIndex):
+        frame.columns = [f"x{k}" for k in range(1, frame.shape[1] + 1)]
+    frame = frame.rename(columns=str).set_axis(
+        given[0].index if given and len(given[0]) == len(frame) else frame.index
+    )
+    ones = [
+        name for name, column in frame.items() if column.dtype.kind in "iuf" and (column == 1).all()
+    ][:1]
+    terms = [source_text(Name(name, 0, quoted=True)) for name in frame.columns if name not in ones]
+    response = _attach(frame, str(getattr(y, "name", None) or "y"), y)
+    names = {
+        key: v if v is None or isinstance(v, str) else _attach(frame, key, v)
+        for key, v in roles.items()
+    }
+    terms = [
+        name
+        for name, column in zip(terms, frame.columns.drop(ones), strict=False)
+        if column not in names.values()
+    ]
+    right = " + ".join(terms if intercept or ones else ["0", *terms]) or "1"
+    return f"{source_text(Name(response, 0, quoted=True))} ~ {right}", frame, names
+
+
+def from_statsmodels(result: Any, ols: Callable[..., Fit]) -> Fit:
+    """Refit from the result's own formula where that gives its numbers, else from its arrays."""
+    model = result.model
+    kind = type(model).__name__
+    if kind not in ("OLS", "WLS") or not hasattr(result, "cov_type"):
+        what = kind if kind not in ("OLS", "WLS") else f"regularised {kind}"
+        raise UsageError(f"A statsmodels {what} result is not supported. OLS and WLS results are.")
+    vcov, roles = _covariance(result)
+    roles["weights"] = model.weights * np.ones(len(model.endog)) if kind == "WLS" else None
+    with contextlib.suppress(RegreportError):
+        if (fit := _from_formula(model, roles, vcov, ols)) and _agrees(fit, result):
+            return fit
+    x = pd.DataFrame(model.exog, columns=[_readable(name) for name in model.exog_names])
+    fit = ols(
+        y=pd.Series(model.endog, name=model.endog_names), X=x, intercept=False, **roles, **vcov
+    )
+    # With these the errors have no variants, and any difference is digits that statsmodels lost.
+    if result.cov_type in ("HAC", "cluster") and not _agrees(fit, result):
+        raise UsageError(
+            f"This statsmodels result uses a variant of {result.cov_type!r} errors that is not "
+            "supported. Fit it with the default cov_kwds, or with regreport.ols."
+        )
+    return fit
+
+
+def _covariance(result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    if result.cov_type not in _COVARIANCES:
+        raise UsageError(f"The statsmodels covariance type {result.cov_type!r} is not supported.")
+    vcov: dict[str, Any] = {"vcov": _COVARIANCES[result.cov_type]}
+    if result.cov_type == "HAC":
+        return vcov | {"lags": result.cov_kwds["maxlags"]}, {
+            "time": np.arange(len(result.model.endog))
+        }
+    if result.cov_type == "cluster":
+        groups = np.asarray(result.cov_kwds["groups"])
+        if groups.size != len(result.model.endog):
+            raise UsageError("Errors clustered in two ways are not supported.")
+        return vcov, {"cluster": groups.ravel()}
+    return vcov, {}
+
+
+def _from_formula(
+    model: Any, roles: dict[str, Any], vcov: dict[str, Any], ols: Callable[..., Fit]
+) -> Fit | None:
+    frame = getattr(model.data, "frame", None)
+    if not isinstance(frame, pd.DataFrame) or not frame.index.is_unique:
+        return None
+    frame, used = frame.copy(deep=False), model.data.row_labels
+    names = {}
+    for key, values in roles.items():
+        if values is not None:
+            # A row that statsmodels dropped is dropped here too, so any value will do for it.
+            names[key] = _attach(
+                frame, key, pd.Series(values, used).reindex(frame.index, fill_value=values[0])
+            )
+    return ols(model.formula, frame, **names, **vcov)
+
+
+def _agrees(fit: Fit, result: Any) -> bool:
+    """Our columns may be in another order. Where they are dependent, only the fit must agree."""
+    table, fitted = fit.coefficients, fit.observations()["fitted"]
+    theirs = np.asarray(result.fittedvalues)[
+        np.broadcast_to(result.model.weights, len(result.fittedvalues)) > 0
+    ]
+    if len(table) != len(result.params) or len(fitted) != len(theirs):
+        return False
+    if (
+        table["estimate"].isna().any()
+        or table["std_error"].isna().any()
+        or len(theirs) < result.nobs
+    ):
+        return bool(np.allclose(fitted, theirs, _AGREEMENT, _AGREEMENT * theirs.std()))
+    return all(
+        np.allclose(
+            np.sort(table[key]),
+            np.sort(np.asarray(values)),
+            _AGREEMENT,
+            _AGREEMENT * table["std_error"].min(),
+        )
+        for key, values in (("estimate", result.params), ("std_error", result.bse))
+    )
+
+
+def _attach(frame: pd.DataFrame, name: str, values: Any) -> str:
+    """Add a column under a name that is free, and return the name."""
+    if np.shape(values) not in ((len(frame),), (len(frame), 1)):
+        raise UsageError(f"{name} has the shape {np.shape(values)}, but X has {len(frame):,} rows.")
+    while name in frame.columns:
+        name += "_"
+    frame[name] = values.array if isinstance(values, pd.Series) else np.ravel(values)
+    return name
+
+
+def _readable(name: str) -> str:
+    """`C(g)[T.b]` as `g = b`."""
+    return re.sub(r"(?:C\(([^,()]+)[^\[]*|([^:\[]+))\[(?:T\.)?([^\]]*)\]", r"\1\2 = \3", name)

@@ -1,0 +1,135 @@
+"""What the row pass of a least squares fit adds: tests, influence, and their plots."""
+
+from __future__ import annotations
+
+import numpy as np
+from msgspec.structs import replace
+
+from regreport.models import clouds, curves, influence, sandwiches
+from regreport.models.fitted import Table
+from regreport.models.least_squares import LeastSquares
+from regreport.models.patterns import Patterns
+from regreport.models.scan import Totals
+from regreport.numerics.covariance import Covariance
+from regreport.results.diagnostics import Alternative, Diagnostics
+from regreport.results.plots import AddedVariable, Effect, NamedPoint, Plots
+from regreport.results.record import defined
+from regreport.sources.chunk import Chunk
+
+_MOST_PANELS = 4
+_NAMED_ROWS = 3
+
+
+class Diagnosis:
+    def __init__(self, fit: LeastSquares) -> None:
+        self._fit = fit
+        self.applies = not fit.degeneracy and fit.df_residual > 1
+        self._patterns = Patterns(fit)
+        slopes = [
+            c
+            for t in fit.design.terms
+            if len(t.columns) == 1
+            for c in t.columns
+            if fit.factor.kept[c]
+        ]
+        strength = np.nan_to_num(np.abs(fit.partial_correlations))
+        self._added = (
+            sorted(sorted(slopes, key=lambda c: -strength[c])[:_MOST_PANELS])
+            if fit.df_model > 1
+            else []
+        )
+
+    def observe(self, chunk: Chunk) -> tuple[Table, Totals]:
+        fit, positions = self._fit, chunk.positions
+        rows = fit.fitted_rows(chunk)
+        table = fit.observed(chunk, rows)
+        if not self.applies:
+            return table, {}
+        totals = self._patterns.summarise(rows)
+        totals["HC3"] = sandwiches.hc_products(rows, "HC3")
+        totals["candidates"] = influence.Candidates.of(rows, table)
+        if (usable := rows.leverage < 1).any():
+            fitted, residual = table["fitted"][usable], table["std_residual"][usable]
+            totals["scale"] = clouds.plane_sketch(
+                fitted, np.sqrt(np.abs(residual)), positions[usable]
+            )
+            totals["leverage"] = clouds.plane_sketch(
+                rows.leverage[usable], residual, positions[usable]
+            )
+        for column in self._added:
+            direction = fit.solution.own.inverse[column]
+            own = direction / (direction @ direction) @ rows.scores
+            rest = rows.residual + fit.estimates[column] * own
+            totals["added", column] = clouds.plane_sketch(own, rest, positions)
+        return table, totals
+
+    def record(self, totals: Totals, named: bool) -> Diagnostics | None:
+        if not self.applies:
+            return None
+        fit, patterns, found = self._fit, self._patterns, totals["candidates"]
+        reset, curve = patterns.curvature(totals)
+        jarque_bera, skewness, kurtosis = patterns.shape(totals)
+        order = fit.time_order
+        return Diagnostics(
+            breusch_pagan=patterns.breusch_pagan(totals),
+            spread=patterns.spread(totals),
+            hc3=self._under(sandwiches.hc_covariance(totals["HC3"], fit.classical, fit.n, "HC3")),
+            reset=reset,
+            curve=curve,
+            jarque_bera=jarque_bera,
+            skewness=skewness,
+            excess_kurtosis=kurtosis,
+            outlier=influence.outlier_test(fit, found),
+            durbin_watson=order.durbin_watson(fit.df_residual) if order else None,
+            autocorrelation=defined(order.autocorrelation) if order else None,
+            newey_west=self._under(fit.newey_west) if order else None,
+            unusual=influence.unusual_rows(fit, found) if named else [],
+            deletion=influence.deletion(fit, found, named),
+        )
+
+    def with_plots(self, plots: Plots, totals: Totals, binned: bool) -> Plots:
+        fit, design = self._fit, self._fit.design
+        if "scale" not in totals:
+            return plots
+        rows = [] if binned else influence.unusual_rows(fit, totals["candidates"])[:_NAMED_ROWS]
+        named = [
+            NamedPoint(
+                r.leverage,
+                np.sign(r.observed - r.fitted).item()
+                * (r.cooks_distance * fit.rank * (1 - r.leverage) / r.leverage) ** 0.5,
+                r.label,
+            )
+            for r in rows
+            if r.leverage
+        ]
+        numeric = [name for name in self._inputs_by_strength() if not design.is_categorical(name)]
+        effects = (
+            (name, curves.partial_curve(fit, name, totals, binned))
+            for name in numeric[:_MOST_PANELS]
+        )
+        return replace(
+            plots,
+            scale_location=clouds.cloud(totals["scale"], binned),
+            scale_smooth=clouds.smooth(totals["scale"], binned),
+            leverage=replace(clouds.cloud(totals["leverage"], binned), named=named),
+            added=[
+                AddedVariable(
+                    design.names[c],
+                    float(fit.estimates[c]),
+                    clouds.cloud(totals["added", c], binned),
+                )
+                for c in self._added
+            ],
+            effects=[]
+            if plots.fitted_curve
+            else [Effect(name, curve) for name, curve in effects if curve],
+        )
+
+    def _inputs_by_strength(self) -> list[str]:
+        strength = np.nan_to_num(np.abs(self._fit.partial_correlations))
+        terms = sorted(self._fit.design.terms, key=lambda term: -strength[term.columns].max())
+        return list(dict.fromkeys(name for term in terms for name in term.inputs))
+
+    def _under(self, covariance: Covariance) -> Alternative:
+        errors = covariance.errors(self._fit.solution.own.inverse)
+        return influence.alternative(self._fit, self._fit.estimates, errors, covariance.df)

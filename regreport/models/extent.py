@@ -1,0 +1,28 @@
+"""How far the fitted rows reach, so that a prediction beyond them can be marked."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regreport.arrays import Floats, Mask
+from regreport.models.least_squares import LeastSquares
+from regreport.models.projection import Projection
+from regreport.sources.chunk import Chunk
+
+
+class Extent:
+    """The range of each numeric input, and the greatest leverage, which bounds them jointly."""
+
+    def __init__(self, fit: LeastSquares) -> None:
+        design, self._solution = fit.design, fit.solution
+        inputs = dict.fromkeys(name for term in design.terms for name in term.inputs)
+        self._names = [name for name in inputs if not design.is_categorical(name)]
+        reach = design.reduce(lambda rows: self._measures(rows).max(axis=1), np.maximum)[0]
+        self._reach = reach * np.array([1 + 1e-9, *[1.0] * (len(reach) - 1)])
+
+    def is_beyond(self, rows: Chunk) -> Mask:
+        return np.asarray((self._measures(rows) > self._reach[:, None]).any(axis=0))
+
+    def _measures(self, rows: Chunk) -> Floats:
+        values = [side * rows.numbers(name) for name in self._names for side in (1, -1)]
+        return np.array([Projection(self._solution, rows, new=True).variances, *values])

@@ -1,0 +1,104 @@
+"""A factor's adjusted means, and their pairwise differences."""
+
+from __future__ import annotations
+
+from math import nan
+
+import numpy as np
+
+from regreport.arrays import Floats
+from regreport.design.expressions import BadValueError
+from regreport.errors import DataError, UsageError, suggestion
+from regreport.models.least_squares import LeastSquares
+from regreport.models.projection import Projection
+from regreport.models.scan import Totals
+from regreport.models.typical import typical_rows
+from regreport.numerics import distributions
+from regreport.results.inference import Adjustment, Contrast, Estimate, FactorMeans
+from regreport.results.record import defined_list
+from regreport.sources.chunk import Labels, Values
+
+_MOST_COMPARED_LEVELS = 200
+_MOST_REPORTED_FACTORS = 3
+_MOST_REPORTED_LEVELS = 20
+_MOST_REPORTED_PAIRS = 28
+
+
+class AdjustedMeans:
+    """As emmeans: numbers at their means, and the levels of other factors weighted equally."""
+
+    def __init__(self, fit: LeastSquares, totals: Totals, name: str) -> None:
+        factors = fit.design.factor_columns
+        if name not in factors:
+            hint = suggestion(str(name), factors, "factors") if factors else "It has none."
+            raise UsageError(f"{name!r} is not a factor of the model. {hint}")
+        self._fit, self._levels = fit, factors[name].levels
+        values: Values = Labels(np.arange(len(self._levels)), self._levels)
+        if factors[name].expression.kind == "logical":
+            values = np.array([float(level == "True") for level in self._levels])
+        rows = typical_rows(fit.design, totals, {name: values}, equal_levels=True)
+        try:
+            projection = Projection(fit.solution, rows, new=True)
+            means = fit.design.matrix.response_origin - projection.residual + fit.offset(rows)
+        except BadValueError as error:
+            raise DataError(f"There are no adjusted means: {error.what} at the means.") from None
+        self._means = np.where(projection.broken > 0, nan, means)
+        self._scores = projection.scores.T
+
+    def means(self) -> list[Estimate]:
+        table = self._table(self._means, self._scores, self._fit.critical_t)
+        return [
+            Estimate(level, *row)
+            for level, row in zip(self._levels, defined_list(table), strict=True)
+        ]
+
+    def contrasts(self, adjust: Adjustment) -> list[Contrast]:
+        """Each later level less each earlier one."""
+        fit, levels = self._fit, self._levels
+        if len(levels) > _MOST_COMPARED_LEVELS:
+            raise UsageError(
+                f"Contrasts are for factors of up to {_MOST_COMPARED_LEVELS} levels. Use means()."
+            )
+        earlier, later = np.triu_indices(len(levels), 1)
+        differences = self._means[later] - self._means[earlier]
+        errors = self._errors(differences, self._scores[later] - self._scores[earlier])
+        t = differences / np.where(errors > 0, errors, nan)
+        groups = int(np.isfinite(self._means).sum())
+        p_values, critical = distributions.simultaneous(
+            t, fit.covariance.df, fit.level, groups, adjust
+        )
+        margins = errors * (nan if fit.degeneracy else critical)
+        table = np.column_stack(
+            [differences, errors, differences - margins, differences + margins, t, p_values]
+        )
+        labels = (f"{levels[j]} − {levels[i]}" for i, j in zip(earlier, later, strict=True))
+        return [
+            Contrast(label, *row) for label, row in zip(labels, defined_list(table), strict=True)
+        ]
+
+    def _errors(self, estimates: Floats, scores: Floats) -> Floats:
+        return np.where(np.isnan(estimates), nan, self._fit.covariance.errors(scores))
+
+    def _table(self, estimates: Floats, scores: Floats, critical: float) -> Floats:
+        errors = self._errors(estimates, scores)
+        return np.column_stack(
+            [estimates, errors, estimates - critical * errors, estimates + critical * errors]
+        )
+
+
+def reported_means(fit: LeastSquares, totals: Totals) -> list[FactorMeans]:
+    """For the first few factors that are small enough to read."""
+    found: list[FactorMeans] = []
+    for name, factor in fit.design.factor_columns.items():
+        count = len(factor.levels)
+        if fit.degeneracy or count > _MOST_REPORTED_LEVELS or len(found) == _MOST_REPORTED_FACTORS:
+            continue
+        try:
+            adjusted = AdjustedMeans(fit, totals, name)
+        except DataError:
+            continue
+        pairs = (
+            adjusted.contrasts("holm") if count * (count - 1) / 2 <= _MOST_REPORTED_PAIRS else []
+        )
+        found.append(FactorMeans(name, adjusted.means(), pairs))
+    return found

@@ -1,0 +1,74 @@
+"""Heteroskedasticity-consistent, clustered and Newey-West covariances."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import dataclass
+
+import numpy as np
+
+from regreport.arrays import Floats
+from regreport.errors import DataError
+from regreport.models.projection import FittedRows
+from regreport.models.solution import Solution
+from regreport.numerics.covariance import Covariance
+from regreport.numerics.group_sums import GroupSums
+from regreport.results.inference import Vcov
+from regreport.sources.chunk import Chunk, Labels
+
+_LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2}
+
+
+@dataclass(frozen=True)
+class ErrorOptions:
+    vcov: Vcov = "classical"
+    lags: int | None = None
+
+
+def hc_products(rows: FittedRows, vcov: str) -> Floats:
+    """The meat and, stacked on it, the directions in which a leverage of 1 makes it 0/0."""
+    power, is_one = _LEVERAGE_POWERS[vcov], rows.leverage == 1
+    gaps = np.where(is_one, 1.0, 1 - rows.leverage)
+    scores = rows.scores * (rows.residual * rows.precisions * np.sqrt(rows.counts / gaps**power))
+    exact = (
+        (rows.scores * np.sqrt(rows.precisions))[:, is_one]
+        if power and is_one.any()
+        else scores[:, :0]
+    )
+    return np.array([scores @ scores.T, exact @ exact.T])
+
+
+def hc_covariance(products: Floats, classical: Covariance, n: int, vcov: str) -> Covariance:
+    meat = products[0] * (n / classical.df if vcov == "HC1" else 1.0)
+    return Covariance(
+        classical.variance, classical.df, meat, products[1] if products[1].any() else None
+    )
+
+
+def heteroskedastic(solution: Solution, classical: Covariance, vcov: str) -> Covariance:
+    def summarise(rows: Chunk) -> Floats:
+        return hc_products(FittedRows(solution, rows), vcov)
+
+    return hc_covariance(
+        solution.design.reduce(summarise, operator.iadd)[0], classical, solution.n, vcov
+    )
+
+
+def clustered(solution: Solution, classical: Covariance) -> Covariance:
+    """CR1, with t on one df fewer than there are clusters."""
+    name = solution.design.roles.cluster
+    assert name is not None
+
+    def summarise(chunk: Chunk) -> GroupSums:
+        rows, keys = FittedRows(solution, chunk), chunk.columns[name]
+        return GroupSums.of(keys.codes if isinstance(keys, Labels) else keys, rows.influences)
+
+    sums = solution.design.reduce(summarise, operator.add)[0].sums
+    count = sums.shape[1]
+    if count < 2:
+        raise DataError(
+            f"All the rows used are in one cluster of {name!r}, and clustered errors need several. "
+            "Cluster by a finer column, or use vcov='HC3'."
+        )
+    correction = count / (count - 1) * (solution.n - 1) / classical.df
+    return Covariance(classical.variance, count - 1, correction * (sums @ sums.T))

@@ -1,0 +1,71 @@
+"""Variables under the labels that the user gave them."""
+
+import re
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from regreport.results.model import Model
+
+
+def variable_names(model: Model) -> set[str]:
+    """What can be labelled: columns of the data, and expressions of them."""
+    names = {part.text for column in model.columns for part in column.parts}
+    names |= {row.name for row in model.data.numeric} | {row.name for row in model.data.factors}
+    return names | ({model.response} if model.response else set())
+
+
+def labeller(model: Model) -> Callable[[str], str]:
+    """Replaces a whole name, or else the names within an expression such as log(x)."""
+    labels = model.labels
+    if not labels:
+        return str
+    plain = {row.name for row in model.data.numeric} | {row.name for row in model.data.factors}
+    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    within = re.compile(rf"(?<![\w.])(?:{names})(?![\w.(])")
+    return lambda text: (
+        labels.get(text) or (text if text in plain else within.sub(lambda m: labels[m[0]], text))
+    )
+
+
+def labelled(model: Model) -> Model:
+    """With the labels wherever a variable is shown. Columns and terms keep their names."""
+    if not model.labels:
+        return model
+    label, data, plots = labeller(model), model.data, model.plots
+    degrees = model.degrees and replace(
+        model.degrees,
+        predictor=label(model.degrees.predictor),
+        input=label(model.degrees.input),
+        parts=[replace(part, text=label(part.text)) for part in model.degrees.parts],
+    )
+    return replace(
+        model,
+        response=model.response and label(model.response),
+        columns=[
+            replace(c, parts=[replace(p, text=label(p.text)) for p in c.parts])
+            for c in model.columns
+        ],
+        terms=[
+            replace(
+                t,
+                inputs=[*map(label, t.inputs)],
+                references={label(k): v for k, v in t.references.items()},
+            )
+            for t in model.terms
+        ],
+        means=[replace(means, factor=label(means.factor)) for means in model.means],
+        degrees=degrees,
+        data=replace(
+            data,
+            missing={label(name): count for name, count in data.missing.items()},
+            numeric=[replace(row, name=label(row.name)) for row in data.numeric],
+            factors=[replace(row, name=label(row.name)) for row in data.factors],
+        ),
+        plots=replace(
+            plots,
+            shown=[*map(label, plots.shown)],
+            marginals=[replace(plot, column=label(plot.column)) for plot in plots.marginals],
+            effects=[replace(plot, column=label(plot.column)) for plot in plots.effects],
+        ),
+    )

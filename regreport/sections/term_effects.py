@@ -1,0 +1,163 @@
+"""Each term's test and effect, adjusted means, and the user's own hypotheses."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Table
+from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
+from regreport.document.text import Number, Textual, join, say
+from regreport.results.inference import Estimate, FactorMeans
+from regreport.results.model import Model, Results
+from regreport.sections.names import Names
+from regreport.sections.phrases import confidence, f_number, test_note
+
+_INESTIMABLE = "A dash cannot be estimated, as when a combination of levels has no rows."
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    if model.hypotheses:
+        yield _hypotheses(model)
+    if len(model.term_tests) > 1 and not model.statistics.degeneracy:
+        yield _term_tests(model)
+    yield from _figure(model)
+    for factor in model.means:
+        yield _means(model, factor)
+        if len(factor.contrasts) > 1:
+            yield _contrasts(model, factor)
+
+
+def _hypotheses(model: Model) -> Table:
+    body: list[list[Textual]] = [
+        [
+            test.hypothesis,
+            *(
+                [Number(test.estimate, resolution=test.std_error), Number(test.std_error)]
+                if test.df == 1
+                else ["", ""]
+            ),
+            Number(test.df, "count"),
+            f_number(test.statistic),
+            Number(test.p_value, "p"),
+        ]
+        for test in model.hypotheses
+    ]
+    notes: list[Textual] = [
+        "The difference is the left side less the right.",
+        test_note(model, [t.statistic for t in model.hypotheses]),
+    ]
+    headers = ["Hypothesis", "Difference", "Std. error", "df", "F", "p"]
+    return Table("hypotheses", "Tests of linear hypotheses.", headers, body, notes)
+
+
+def _term_tests(model: Model) -> Table:
+    names = Names(model)
+    partial = dict(
+        zip((column.name for column in model.columns), model.partial_correlations, strict=True)
+    )
+    body: list[list[Textual]] = [
+        [
+            names.term(test.term),
+            Number(test.df, "count"),
+            Number(test.sum_sq, resolution=(model.statistics.sigma or 0.0) ** 2),
+            f_number(test.statistic),
+            Number(test.p_value, "p"),
+            Number(partial[term.columns[0]], "correlation") if len(term.columns) == 1 else "",
+        ]
+        for term, test in zip(model.terms, model.term_tests, strict=True)
+    ]
+    notes = [
+        "Each term is tested given all the others that do not contain it. Partial r is its "
+        "correlation with the response once every other column is allowed for.",
+        "A term with 0 df cannot be told apart from others."
+        if any(not t.df for t in model.term_tests)
+        else "",
+        test_note(model, [test.statistic for test in model.term_tests if test.df]),
+    ]
+    headers = ["Term", "df", "Sum of squares", "F", "p", "Partial r"]
+    return Table("type-two", "Type II analysis of variance.", headers, body, [join(notes)])
+
+
+def _figure(model: Model) -> Iterator[Figure]:
+    response, plots = f"Fitted {model.response}", []
+    dates = {row.name for row in model.data.numeric if row.unit == "date"}
+    curves = [effect.fitted for effect in model.plots.effects]
+    ends = [v for f in curves for v in (f.band.low + f.band.high if f.band else f.curve.y)]
+    margin = 0.05 * (max(ends) - min(ends)) if ends else 0.0
+    limits = (min(ends) - margin, max(ends) + margin) if margin else None
+    for effect in model.plots.effects:
+        curve, band = effect.fitted.curve, effect.fitted.band
+        layers: list[Layer] = [
+            Line(curve.x, curve.y),
+            *([Ribbon(band.x, band.low, band.high)] if band else []),
+        ]
+        x = Axis(effect.column, "date" if effect.column in dates else "linear")
+        plots.append(
+            Plot(f"The effect of {effect.column}.", x, Axis(response, limits=limits), layers)
+        )
+    for factor in model.means:
+        rows = [
+            (m.label, m.estimate, m.conf_low, m.conf_high)
+            for m in factor.means
+            if m.conf_low is not None
+        ]
+        if rows:
+            layer = Intervals(*zip(*rows, strict=True))
+            plots.append(
+                Plot(
+                    f"The adjusted means of {factor.factor}.",
+                    Axis(response),
+                    Axis(factor.factor),
+                    [layer],
+                )
+            )
+    if not plots:
+        return
+    n_inputs = len({name for term in model.terms for name in term.inputs})
+    caption = [
+        say(
+            "The fit along each predictor, with {level} confidence limits.", level=confidence(model)
+        ),
+        "Other numbers are at their means, and other factors are averaged over their levels."
+        if n_inputs > 1
+        else "",
+        "Only the clearest are shown." if len(plots) < n_inputs else "",
+    ]
+    yield Figure("effects", join(caption), plots)
+
+
+def _cells(row: Estimate) -> list[Textual]:
+    limits = (Number(value, resolution=row.std_error) for value in (row.conf_low, row.conf_high))
+    return [
+        row.label,
+        Number(row.estimate, resolution=row.std_error),
+        Number(row.std_error),
+        *limits,
+    ]
+
+
+def _limits(model: Model) -> list[Textual]:
+    return [say(side + " {level}", level=confidence(model)) for side in ("Lower", "Upper")]
+
+
+def _means(model: Model, factor: FactorMeans) -> Table:
+    notes = ["Numbers are held at their means, and the levels of any other factor count equally."]
+    notes += [_INESTIMABLE] * any(row.std_error is None for row in factor.means)
+    caption = say(
+        "Adjusted means of {y} by {factor}.", y=model.response or "", factor=factor.factor
+    )
+    headers = [factor.factor, "Mean", "Std. error", *_limits(model)]
+    return Table("means", caption, headers, [*map(_cells, factor.means)], notes, linked=range(1, 5))
+
+
+def _contrasts(model: Model, factor: FactorMeans) -> Table:
+    body = [
+        [*_cells(row), Number(row.statistic, "criterion"), Number(row.p_value, "p")]
+        for row in factor.contrasts
+    ]
+    notes = [
+        "The p-values allow for the number of pairs by Holm's method, and the intervals by "
+        "Bonferroni's."
+    ]
+    notes += [_INESTIMABLE] * any(row.std_error is None for row in factor.contrasts)
+    caption = say("Differences between the adjusted means of {factor}.", factor=factor.factor)
+    headers = ["Levels", "Difference", "Std. error", *_limits(model), "t", "p"]
+    return Table("contrasts", caption, headers, body, notes, linked=range(1, 5))

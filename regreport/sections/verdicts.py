@@ -1,0 +1,145 @@
+"""The wording of findings about a fit's assumptions: what changes, and what to do."""
+
+from regreport.document.text import Number, Text, join, say
+from regreport.results.diagnostics import Alternative
+from regreport.results.findings import Finding
+from regreport.results.model import Model
+from regreport.sections.names import Names
+from regreport.sections.phrases import listed, named_rows
+
+_MOST_MOVED = 3
+
+
+def heteroskedasticity(finding: Finding, model: Model) -> Text:
+    assert model.diagnostics is not None
+    what = say("The size of the errors varies with {axis}.", axis=_axis(finding, model))
+    if finding.values["robust"]:
+        return join([what, "The standard errors allow for this, but prediction intervals do not."])
+    advice = (
+        "Report HC3 errors, or try weights or a logarithm of the response."
+        if finding.severity == "warning"
+        else "Prediction intervals are too wide for some rows and too narrow for others."
+    )
+    return join([what, _under(finding, model, "HC3", model.diagnostics.hc3), advice])
+
+
+def serial_correlation(finding: Finding, model: Model) -> Text:
+    assert model.diagnostics is not None and model.diagnostics.newey_west is not None
+    size = Number(finding.values["autocorrelation"], "criterion")
+    what = say("Successive errors are correlated (r = {size}).", size=size)
+    if finding.values["robust"]:
+        return join(
+            [what, "Newey-West errors allow for this, but may still be small if it is strong."]
+        )
+    under = _under(finding, model, "Newey-West", model.diagnostics.newey_west)
+    return join([what, under, "Report those errors, or model the trend or the lags."])
+
+
+def nonlinearity(finding: Finding, model: Model) -> Text:
+    advice = (
+        "A single slope misdescribes it: add a square or a spline, or transform it."
+        if finding.values["column"]
+        else "Predictions are too high in some ranges and too low in others. Try transforming the "
+        "response, or adding curves or interactions."
+    )
+    what = say(
+        "The residuals bend with {axis}: a curve would remove {share} of their variance.",
+        axis=_axis(finding, model),
+        share=Number(finding.values["share"], "percent"),
+    )
+    return join([what, advice])
+
+
+def influential_rows(finding: Finding, model: Model) -> Text:
+    assert model.diagnostics is not None and model.diagnostics.deletion is not None
+    values, names = finding.values, Names(model)
+    now = {coefficient.term: coefficient for coefficient in model.coefficients}
+    slopes = [
+        term for term in finding.terms if not model.intercept or term != model.coefficients[0].term
+    ]
+    moves = [
+        say(
+            "the coefficient of {term} goes from {old} to {new}"
+            if term in slopes
+            else "the intercept goes from {old} to {new}",
+            term=names.column(term),
+            old=Number(now[term].estimate, digits=3, resolution=now[term].std_error),
+            new=Number(values["without"][term], digits=3, resolution=now[term].std_error),
+        )
+        for term in (slopes or finding.terms)[:_MOST_MOVED]
+    ] or [
+        say(
+            "the residual SD falls from {old} to {new}",
+            old=Number(model.statistics.sigma, digits=3),
+            new=Number(values["sigma"], digits=3),
+        )
+    ]
+    what = say(
+        "Without {rows}, {moves}.",
+        rows=named_rows(model, values["rows"], values["count"]),
+        moves=listed(moves),
+    )
+    without = model.diagnostics.deletion.coefficients
+    has_tests = any(p is not None for p in without.p_value)
+    changes = _changes(finding, model, without) if has_tests else ""
+    return join(
+        [what, changes, "Check for recording errors; if the data are right, report both fits."]
+    )
+
+
+def non_normal(finding: Finding, model: Model) -> Text:
+    what = say(
+        "The residuals are far from normal (skewness {skewness}, excess kurtosis {kurtosis}).",
+        skewness=Number(finding.values["skewness"], digits=2),
+        kurtosis=Number(finding.values["excess_kurtosis"], digits=2),
+    )
+    effect = (
+        "With this few rows, p-values and intervals are only rough. Look for outliers, or "
+        "transform the response."
+        if finding.severity == "warning"
+        else "There are enough rows for the tests to hold, but prediction intervals are unreliable."
+    )
+    return join([what, effect])
+
+
+def few_clusters(finding: Finding, model: Model) -> Text:
+    return say(
+        "With only {count} clusters, clustered errors tend to be too small and p-values too low. "
+        "Treat borderline results with caution.",
+        count=finding.values["count"],
+    )
+
+
+def _axis(finding: Finding, model: Model) -> str:
+    column = finding.values["column"]
+    return Names(model).column(column) if column else "the fitted value"
+
+
+def _under(finding: Finding, model: Model, kind: str, other: Alternative) -> Text:
+    low, high = (
+        Number(finding.values[key], "criterion") for key in ("least_ratio", "largest_ratio")
+    )
+    ratios = say(
+        "{kind} standard errors are {low} to {high} times those shown.",
+        kind=kind,
+        low=low,
+        high=high,
+    )
+    return join([ratios, _changes(finding, model, other)])
+
+
+def _changes(finding: Finding, model: Model, other: Alternative) -> Text:
+    names = Names(model)
+    changes = [
+        say(
+            "{term} ({old} becomes {new})",
+            term=names.column(c.term),
+            old=Number(c.p_value, "p_clause"),
+            new=Number(p, "p_clause"),
+        )
+        for c, p in zip(model.coefficients, other.p_value, strict=True)
+        if c.term in finding.values["changed"]
+    ]
+    if not changes:
+        return say("No conclusion about a slope changes.")
+    return say("The conclusion changes for {terms}.", terms=listed(changes, _MOST_MOVED + 1))
