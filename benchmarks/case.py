@@ -1,7 +1,10 @@
 """What a benchmark is."""
 
+import shutil
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -26,3 +29,16 @@ class Timed(NamedTuple):
 
 class PeerMissingError(Exception):
     """A peer that is not a Python package is not installed."""
+
+
+def require_r(what):
+    if not shutil.which("Rscript"):
+        raise PeerMissingError(what)
+
+
+def timed_r(script, *arguments):
+    """Run a script from this folder that prints its seconds and then its results."""
+    command = ["Rscript", Path(__file__).with_name(script), *map(str, arguments)]
+    done = subprocess.run(command, check=True, capture_output=True, text=True)
+    seconds, *results = map(float, done.stdout.split())
+    return Timed(results, seconds)

@@ -4,7 +4,7 @@ import numpy as np
 
 import regreport as rr
 from benchmarks import data
-from benchmarks.case import Case
+from benchmarks.case import Case, require_r, timed_r
 
 
 def _ours(formula, frame):
@@ -40,6 +40,24 @@ def _against_statsmodels(rows, change=lambda frame: frame, extra_terms=""):
     return lambda: np.sort(_ours(formula, frame), axis=0), peer
 
 
+def _against_r():
+    frame = data.regression(1_000_000, 50)
+    formula = data.formula(frame)
+    require_r("R with car")
+    frame.to_numpy().T.tofile("input.bin")
+
+    def ours():
+        fit = rr.ols(formula, frame)
+        rows = fit.observations()[["leverage", "cooks_distance", "student_residual"]]
+        return [
+            *rows.max(),
+            fit.collinearity.vif["vif"].max(),
+            fit.coefficients["std_error"].iloc[1],
+        ]
+
+    return ours, lambda: timed_r("influence.R", *frame.shape)
+
+
 def _with_groups_and_gaps(frame):
     rng = np.random.default_rng(1)
     groups = [f"g{k}" for k in rng.integers(100, size=len(frame))]
@@ -53,6 +71,7 @@ def _with_a_near_copy(frame):
 CASES = [
     Case("S1", "OLS, errors, VIF, determinant; 1,000,000 × 50", "pyfixest", 10, _against_pyfixest),
     Case("S2", "The same; 200 × 10", "statsmodels", 2, lambda: _against_statsmodels(200)),
+    Case("S3", "S1 with leverage, Cook's distance, studentised residuals", "R", 5, _against_r),
     Case(
         "factor",
         "The same; 200,000 × 10, a factor of 100 levels, 5% missing",

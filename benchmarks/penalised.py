@@ -1,14 +1,10 @@
 """Ridge and the lasso, with cross-validation. Each peer gets our penalties and folds."""
 
-import shutil
-import subprocess
-from pathlib import Path
-
 import numpy as np
 
 import regreport as rr
 from benchmarks import data
-from benchmarks.case import Case, PeerMissingError, Timed
+from benchmarks.case import Case, require_r, timed_r
 
 
 def _standardised(frame):
@@ -58,19 +54,12 @@ def _tall_lasso():
 
 
 def _wide_lasso():
-    if not shutil.which("Rscript"):
-        raise PeerMissingError("R with glmnet")
+    require_r("R with glmnet")
     frame = data.regression(500, 5000)
     ours, _, folds = _lasso(frame)  # Its default penalties are ours.
     np.concatenate([frame.to_numpy().T.ravel(), folds]).tofile("input.bin")
 
-    def peer():
-        command = ["Rscript", Path(__file__).with_name("glmnet.R"), "500", "5000"]
-        done = subprocess.run(command, check=True, capture_output=True, text=True)
-        seconds, *errors = map(float, done.stdout.split())
-        return Timed(errors, seconds)
-
-    return ours, peer
+    return ours, lambda: timed_r("glmnet.R", 500, 5000)
 
 
 # The lasso peers stop at a loose tolerance, so they agree with the optimum only so far.

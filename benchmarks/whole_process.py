@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import data
-from benchmarks.case import Case, PeerMissingError
+from benchmarks.case import Case, require_r
 
 
 def _against_r_markdown(rows, predictors):
-    if not shutil.which("Rscript"):
-        raise PeerMissingError("R with rmarkdown and data.table")
+    require_r("R with rmarkdown and data.table")
     data.regression(rows, predictors).to_csv("data.csv", index=False)
     shutil.copy(Path(__file__).with_name("report.Rmd"), ".")
 

@@ -1,3 +1,3 @@
-from regreport.cli import main
+from regreport.cli import script
 
-main(prog_name="regreport")
+script()

@@ -1,5 +1,6 @@
 """The command line: options become calls of the public API."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from regreport.errors import RegreportError, UsageError
 from regreport.options import REPORT_OPTIONS, VERBS, Option, Verb
 
 _FAILED, _BAD_USAGE, _FLAGGED = 1, 2, 3
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 _FAILING = {"problem": ("problem",), "warning": ("warning", "problem"), "never": ()}
 
 
@@ -112,6 +114,15 @@ def _command(name: str, verb: Verb) -> click.Command:
     ]
     example = f"Example: regreport {name} {verb.example} -o report.pdf"
     return click.Command(name, params=parameters, callback=run, help=verb.help, epilog=example)
+
+
+def script() -> None:
+    """The entry point. A short process gains nothing from tracing its libraries for cycles."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        main(prog_name="regreport")
+    finally:
+        gc.freeze()
 
 
 for _name, _verb in VERBS.items():

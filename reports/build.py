@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import statsmodels.api as sm
 from sklearn.datasets import load_diabetes
 
 import regreport as rr
@@ -28,3 +29,10 @@ diabetes = load_diabetes(as_frame=True, scaled=False).frame.rename(
 )
 lasso = rr.lasso("progression ~ . - sex + factor(sex)", diabetes, rule="1se")
 save(lasso.report(title="Progression of diabetes after one year"), "diabetes-lasso")
+
+states = sm.datasets.statecrime.load_pandas().data.reset_index()
+states["setting"] = states["urban"].ge(50).map({True: "mostly urban", False: "mostly rural"})
+formulas = {"Crude": "violent ~ poverty", "Adjusted": "violent ~ poverty + single + setting"}
+models = {name: rr.ols(formula, states, id="state") for name, formula in formulas.items()}
+labels = {"violent": "violent crime rate", "poverty": "% in poverty", "single": "% single parents"}
+save(rr.report(models, title="Violent crime in the US states, 2009", labels=labels), "state-crime")

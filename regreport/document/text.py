@@ -11,7 +11,7 @@ Style = Literal[
     "general",  # `digits` significant digits
     "plain",  # the same, without trailing zeros
     "code",  # the same, as a program would take it
-    "bracketed",  # general, in brackets
+    "bracketed",  # two digits, in brackets
     "count",
     "share",  # four decimals, and more where those would read as exactly 0 or 1
     "percent",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
@@ -92,7 +93,14 @@ class FittedModel(CollinearityModel):
 
     @cached_property
     def statistics(self) -> Statistics:
-        return self.fit.statistics(self.row_pass.leave_one_out.mse)
+        """From a pass much lighter than the report's, unless that has been made."""
+        if "row_pass" in self.__dict__:
+            return self.fit.statistics(self.row_pass.leave_one_out.mse)
+        fit = self.fit
+        left_out, _ = fit.design.reduce(
+            lambda rows: LeaveOneOut.of(fit, rows, fit.observe(rows)), operator.add
+        )
+        return fit.statistics(left_out.mse)
 
     def record(self, detail: RowDetail) -> Model:
         data = describe(self.solution, self.totals, detail)

@@ -20,8 +20,11 @@ from regreport.results.record import defined, defined_list
 _CANDIDATES = 15
 _MOST_DELETED = 10
 _MOST_LISTED = 5
-# The what-if leaves out any row past one of these. Whether that matters is for the checks to say.
+# The what-if leaves out an outlier that noticeably moves a coefficient or the residual variance,
+# and any row that moves one far. Whether the result matters is for the checks to say.
 _OUTLIER_P = 0.01
+_NOTICEABLE_DFBETAS = 0.5
+_NOTICEABLE_SHARE = 0.2
 _LARGE_DFBETAS = 2.0
 
 
@@ -114,9 +117,11 @@ def deletion(fit: LeastSquares, found: Candidates, named: bool) -> Deletion | No
         moves = np.nan_to_num(np.abs(fit.dfbetas(pulled, t, 1 - gaps))).max(axis=0)
         # Further rows must be outliers: on its own, each deletion raises the next row's leverage.
         is_far = moves > _LARGE_DFBETAS if not deleted else np.zeros(len(moves), bool)
-        if not (is_far.any() or p_values.min() < _OUTLIER_P):
+        matters = (moves > _NOTICEABLE_DFBETAS) | (t**2 > _NOTICEABLE_SHARE * df)
+        eligible = is_far | ((p_values < _OUTLIER_P) & matters)
+        if not eligible.any():
             break
-        place = int(moves.argmax() if is_far.any() else np.nan_to_num(np.abs(t)).argmax())
+        place = int(np.where(eligible, moves, -1.0).argmax())
         gain = counts[place] / (1 - counts[place] * leverage[place])
         step = pulled[:, place] * gain * errors[place]
         rss, df = max(rss - gain * errors[place] ** 2, 0.0), df - int(counts[place])
@@ -133,7 +138,7 @@ def deletion(fit: LeastSquares, found: Candidates, named: bool) -> Deletion | No
     std_errors = sigma * np.sqrt(np.vecdot(mapping @ inverse, mapping))
     if fit.options.vcov != "classical":  # A sandwich has no such update.
         std_errors[:] = nan
-    labels = row_labels(fit.design, sorted(found.positions[deleted].tolist())) if named else []
+    labels = row_labels(fit.design, found.positions[deleted].tolist()) if named else []
     without = alternative(fit, fit.estimates + mapping @ shift, std_errors, df)
     return Deletion(len(deleted), labels, least_p, sigma, without)
 

@@ -50,7 +50,9 @@ class Patterns:
         weights, pearson = rows.precisions * counts, rows.pearson
         weighted = [squares * weights, cubes * weights] if np.ndim(weights) else [squares, cubes]
 
-        auxiliary = np.vstack([np.ones(len(pearson)), rows.scores, np.square(pearson)])
+        second = np.square(pearson)
+        powers = [np.ones(len(pearson)), pearson, second, second * pearson, np.square(second)]
+        auxiliary = np.vstack([powers[0], rows.scores, second])
         if np.ndim(counts):
             auxiliary *= np.sqrt(counts)
         sizes = np.abs(pearson) / np.sqrt(np.where(rows.leverage < 1, 1 - rows.leverage, 1.0))
@@ -65,11 +67,11 @@ class Patterns:
             "sizes": np.array([shares.sum(), shares @ sizes, shares @ np.square(sizes)]),
             "size products": np.hstack(
                 [
-                    [v @ shares, np.vecdot(v * shares, v), v @ (shares * sizes)]
+                    [v @ shares, np.einsum("ij,ij,j->i", v, v, shares), v @ (shares * sizes)]
                     for v in (axes, squares)
                 ]
             ),
-            "moments": (np.vander(pearson, 5, increasing=True).T * counts).sum(axis=1),
+            "moments": np.array([(counts * power).sum() for power in powers]),
         }
 
     def curvature(self, totals: Totals) -> tuple[Test, Departure | None]:

@@ -28,7 +28,7 @@ def write(number: Number, fixed: range = _FIXED_EXPONENTS) -> str:
         case "code":
             return f"{value:.{number.digits}g}"
         case "bracketed":
-            return f"({_significant(value, number.digits - 1)})"
+            return f"({_significant(value, 2)})"
         case "count":
             return _fixed(value, 0)
         case "criterion":

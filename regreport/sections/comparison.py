@@ -66,7 +66,12 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
             [
                 label,
                 *(
-                    Number(c.estimate, digits=3, resolution=c.std_error, mark=_stars(c.p_value))
+                    Number(
+                        c.estimate,
+                        digits=1 if c.std_error else 4,
+                        resolution=c.std_error,
+                        mark=_stars(c.p_value),
+                    )
                     if c
                     else ""
                     for c in cells

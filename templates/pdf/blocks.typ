@@ -30,7 +30,7 @@
 {% if node.kind in ("variable", "operator") -%}
 #symbol({{ node.text }})
 {%- elif node.kind == "word" -%}
-class("normal", op({{ node.text }}))
+op({{ node.text }})
 {%- elif node.kind == "digits" -%}
 {{ node.text }}
 {%- elif node.kind == "row" -%}

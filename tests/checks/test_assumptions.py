@@ -41,21 +41,20 @@ def test_the_fit_without_influential_rows_is_the_refit(weights):
     data.loc[[50, 70, 90], ["x0", "y"]] = [9, 0]
     data.loc[[3, 60], "x1"] = np.nan
     fit = rr.ols("y ~ x0 + x1", data, weights=weights)
-    refit = rr.ols("y ~ x0 + x1", data.drop([50, 70, 90]), weights=weights)
-    assert finding(fit, "influential_rows").values["rows"] == ["51", "71", "91"]
+    flagged = [int(row) - 1 for row in finding(fit, "influential_rows").values["rows"]]
+    assert sorted(flagged[:3]) == [50, 70, 90]
+    refit = rr.ols("y ~ x0 + x1", data.drop(flagged), weights=weights)
     without = fit.diagnostics.deletion.coefficients
     close(
         np.transpose([without.estimate, without.std_error, without.p_value]),
         refit.coefficients[["estimate", "std_error", "p_value"]],
         1e-8,
     )
-    assert (
-        "who r50, r70 and r90"
-        in finding(rr.ols("y ~ x0 + x1", data, id="who"), "influential_rows").message
-    )
+    named = finding(rr.ols("y ~ x0 + x1", data, weights=weights, id="who"), "influential_rows")
+    assert f"Without who r{flagged[0]}, r{flagged[1]}" in named.message
 
 
 def test_the_mistyped_abalone_is_found():
     found = finding(rr.ols("rings ~ .", shared("abalone_mfi.csv")), "influential_rows")
-    assert "2053" in found.values["rows"]
+    assert found.values["rows"][0] == "2053"
     assert found.terms[0] == "height"

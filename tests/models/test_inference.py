@@ -26,7 +26,16 @@ def test_every_error_and_test_comes_from_one_covariance(
     for vcov, expected in case["errors"].items():
         fit = fitted(case, vcov)
         names = fit.coefficients.index
-        close(fit.coefficients.iloc[:, 1:6], expected["table"], 1e-8)
+        errors, t, p_values, low, high = np.transpose(expected["table"])
+        table = fit.coefficients
+        close([table["std_error"], table["statistic"]], [errors, t], 1e-8)
+        # A p of 1e-64, or a limit next to zero, magnifies the last digits of R's errors.
+        close(np.log(table["p_value"]), np.log(p_values), 1e-8)
+        close(
+            [table["estimate"] - table["conf_low"], table["conf_high"] - table["estimate"]],
+            [(high - low) / 2] * 2,
+            1e-8,
+        )
         close(fit.statistics.f_statistic, expected["f"], 1e-8)
         close(fit.anova(type=2)["statistic"].iloc[:-1], expected["type_two"], 1e-8)
         close(fit.anova()["statistic"].iloc[-2], expected["type_two"][-1], 1e-8)

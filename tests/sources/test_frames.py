@@ -84,7 +84,7 @@ def test_coefficients_and_collinearity_need_one_pass_and_the_rest_one_more(monke
     monkeypatch.setattr(Source, "reduce", lambda *given: passes.append(1) or reduce(*given))
     fit = rr.ols("y ~ .", random_frame(30_000, 5))
     assert (len(fit.coefficients), len(fit.collinearity.vif), len(passes)) == (6, 5, 1)
-    assert (fit.statistics.df_model, fit.findings, len(fit.report().findings)) == (5, [], 0)
+    assert (fit.findings, fit.statistics.df_model, len(fit.report().findings)) == ([], 5, 0)
     assert len(passes) == 2
 
 
