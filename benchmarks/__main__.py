@@ -7,10 +7,10 @@ import time
 
 import numpy as np
 
-from benchmarks import least_squares, penalised, whole_process
+from benchmarks import generalised, least_squares, penalised, whole_process
 from benchmarks.case import PeerMissingError, Timed
 
-CASES = [*least_squares.CASES, *penalised.CASES, *whole_process.CASES]
+CASES = [*least_squares.CASES, *penalised.CASES, *generalised.CASES, *whole_process.CASES]
 SECONDS_EACH = 3.0
 LONG_SECONDS = 45.0
 

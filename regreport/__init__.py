@@ -14,6 +14,7 @@ from regreport.errors import (
 
 if TYPE_CHECKING:
     from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
+    from regreport.api.generalised import GlmFit, glm, logit
     from regreport.api.reports import Report
     from regreport.api.verbs import collinearity, degrees, lasso, ols, report, ridge
 
@@ -26,6 +27,7 @@ __all__ = [
     "DegreesFit",
     "Fit",
     "FormulaError",
+    "GlmFit",
     "OutputError",
     "PenalisedFit",
     "RegreportError",
@@ -33,7 +35,9 @@ __all__ = [
     "UsageError",
     "collinearity",
     "degrees",
+    "glm",
     "lasso",
+    "logit",
     "ols",
     "report",
     "ridge",
@@ -45,6 +49,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'regreport' has no attribute {name!r}")
     module = "verbs" if name.islower() else "reports" if name == "Report" else "fits"
+    module = "generalised" if name in ("GlmFit", "glm", "logit") else module
     return getattr(importlib.import_module(f"regreport.api.{module}"), name)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 SECTION_NAMES = (
     "summary", "data", "coefficients", "effects", "fit", "collinearity", "degrees", "penalty",
-    "descent", "residuals", "method",
+    "descent", "classification", "residuals", "method",
 )  # fmt: skip
 
 
@@ -59,6 +59,34 @@ _DESCENT_OPTIONS = [
     Option("max_iterations", int, "Gradient descent: the most steps. Default: 100,000."),
 ]
 
+FAMILY = Option(
+    "family",
+    str,
+    "Default: gaussian.",
+    (
+        "gaussian", "binomial", "poisson", "negative.binomial", "Gamma", "inverse.gaussian",
+        "quasibinomial", "quasipoisson", "quasi",
+    ),
+)  # fmt: skip
+VARIANCE = Option(
+    "variance", str, "Of the quasi family.", ("constant", "mu(1-mu)", "mu", "mu^2", "mu^3")
+)
+_BINOMIAL_OPTIONS = [
+    Option("event", str, "The level of the response that is the event."),
+    Option("trials", str, "A column of trials, of which the response counts the successes."),
+    Option(
+        "threshold",
+        float,
+        "The probability from which a row is classed as the event. Default: 0.5.",
+    ),
+    Option(
+        "method", str, "firth gives finite logistic estimates under separation.", ("ml", "firth")
+    ),
+    *_ERROR_OPTIONS,
+    _HYPOTHESES,
+    *_ROW_OPTIONS,
+]
+
 VERBS = {
     "ols": Verb(
         "Fit a model by least squares.",
@@ -95,6 +123,17 @@ VERBS = {
             _ID,
         ],
     ),
+    "glm": Verb(
+        "Fit a generalised linear model.",
+        '"claims ~ age + offset(log(years))" policies.csv --family poisson',
+        [
+            FAMILY,
+            Option("link", str, "As in R. Default: the family's."),
+            VARIANCE,
+            *_BINOMIAL_OPTIONS,
+        ],
+    ),
+    "logit": Verb("Fit a logistic regression.", '"died ~ dose" trial.csv', _BINOMIAL_OPTIONS),
     "collinearity": Verb(
         "Measure how much predictors overlap. Needs no response.",
         '"~ wt + hp" cars.csv',

@@ -30,6 +30,12 @@ diabetes = load_diabetes(as_frame=True, scaled=False).frame.rename(
 lasso = rr.lasso("progression ~ . - sex + factor(sex)", diabetes, rule="1se")
 save(lasso.report(title="Progression of diabetes after one year"), "diabetes-lasso")
 
+voters = sm.datasets.anes96.load_pandas().data
+voters["vote"] = voters["vote"].map({0: "Clinton", 1: "Dole"})
+vote = rr.logit("vote ~ selfLR + age + educ + income", voters, event="Dole")
+labels = {"selfLR": "conservatism (1 to 7)", "educ": "education band", "income": "income band"}
+save(vote.report(title="Expected vote in the 1996 US election", labels=labels), "vote-logit")
+
 states = sm.datasets.statecrime.load_pandas().data.reset_index()
 states["setting"] = states["urban"].ge(50).map({True: "mostly urban", False: "mostly rural"})
 formulas = {"Crude": "violent ~ poverty", "Adjusted": "violent ~ poverty + single + setting"}

@@ -72,6 +72,7 @@ def roles(
     frequencies: object,
     cluster: object = None,
     time: object = None,
+    trials: str | None = None,
 ) -> Roles:
     precision, frequency = column("weights", weights), column("frequencies", frequencies)
     if precision and frequency:
@@ -83,7 +84,7 @@ def roles(
     name = precision or frequency
     weighting = Weighting(name, bool(frequency)) if name else None
     return Roles(
-        column("id", id_column), weighting, column("cluster", cluster), column("time", time)
+        column("id", id_column), weighting, column("cluster", cluster), column("time", time), trials
     )
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from regreport.models.degrees import Degrees
 from regreport.models.extent import Extent
 from regreport.models.hypotheses import test_hypothesis
 from regreport.models.means import AdjustedMeans
+from regreport.models.ratios import unlogged
 from regreport.models.term_tests import type_two
 from regreport.results.descent import Descent
 from regreport.results.description import RowDetail
@@ -31,10 +33,12 @@ from regreport.results.diagnostics import Diagnostics
 from regreport.results.estimates import AnovaRow, Coefficient, Statistics
 from regreport.results.findings import Finding
 from regreport.results.frames import frame, records_frame
+from regreport.results.generalised import Ratio
 from regreport.results.inference import Adjustment, Contrast, Estimate, Hypothesis
 from regreport.results.model import Model
 from regreport.results.penalties import Penalisation
 from regreport.sources import open_source
+from regreport.sources.chunk import Chunk
 from regreport.sources.source import Source
 
 if TYPE_CHECKING:
@@ -89,6 +93,27 @@ class Analysis:
 
     def _make_records(self, detail: RowDetail) -> list[Model]:
         return [self._model.record(detail)]
+
+
+Given = ParamSpec("Given")
+Result = TypeVar("Result", bound=Analysis)
+
+
+def repeatable(verb: Callable[Given, Result]) -> Callable[Given, Result]:
+    """Lets a report fit a model again on fewer rows."""
+
+    @functools.wraps(verb)
+    def remembering(*given: Given.args, **options: Given.kwargs) -> Result:
+        fit = verb(*given, **options)
+        if fit._refit is None:
+            formula: Any = given[0] if given else options["formula"]
+            rest: dict[str, Any] = {
+                key: value for key, value in options.items() if key not in ("formula", "data")
+            }
+            fit._refit = functools.partial(verb, formula, **rest)
+        return fit
+
+    return remembering
 
 
 def report_on(fits: Mapping[Any, Analysis], layout: Layout, refitted: bool = False) -> Report:
@@ -159,9 +184,11 @@ class Regression(Analysis):
         source = self._model.solution.design.rows.source
         return frame(table, source.index(positions))
 
-    def _predict(self, data: object, interval: str | None, extent: Extent | None) -> pd.DataFrame:
+    def _predict(
+        self, data: object, interval: str | None, extent: Extent | None, predictor: Any
+    ) -> pd.DataFrame:
         source = open_source(data)
-        table = observations.all_predictions(self._model.fit, source, interval, extent)
+        table = observations.all_predictions(self._model.fit, source, interval, extent, predictor)
         return frame(table, source.index(range(len(table["fitted"]))))
 
 
@@ -174,6 +201,11 @@ class Fit(Regression):
     def diagnostics(self) -> Diagnostics | None:
         """The tests of the assumptions, or None if too little residual variation is left."""
         return self._featured.diagnostics
+
+    @property
+    def ratios(self) -> pd.DataFrame:
+        """Exponentiated coefficients, for a logged response or a log or logit link."""
+        return records_frame(self._model.ratios, Ratio)
 
     @property
     def partial_correlations(self) -> pd.Series[float]:
@@ -219,11 +251,23 @@ class Fit(Regression):
         data: pd.DataFrame | str | os.PathLike[str],
         *,
         interval: Literal["confidence", "prediction"] | None = None,
+        scale: Literal["response", "link"] = "response",
     ) -> pd.DataFrame:
-        """`fitted`, its `std_error`, any `lower` and `upper` limits, and whether `extrapolated`."""
+        """`fitted`, its `std_error`, any `lower` and `upper` limits, and whether `extrapolated`.
+
+        A model of log(y) predicts y itself, with the smearing correction, unless `scale="link"`.
+        """
         if interval is not None:
             require_choice("interval", interval, ["confidence", "prediction"])
-        return self._predict(data, interval, self._model.extent)
+        require_choice("scale", scale, ["response", "link"])
+        model, base = self._model, self._model.log_base if scale == "response" else None
+        factor = model.smearing if base else 1.0
+
+        def predictor(rows: Chunk, kind: str | None) -> Any:
+            table = model.fit.predict(rows, kind)
+            return unlogged(table, base, factor, kind) if base else table
+
+        return self._predict(data, interval, model.extent, predictor)
 
 
 class DegreesFit(Fit):
@@ -284,4 +328,4 @@ class PenalisedFit(Regression):
 
     def predict(self, data: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
         """`fitted` for each new row."""
-        return self._predict(data, None, None)
+        return self._predict(data, None, None, self._model.fit.predict)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -12,11 +13,18 @@ import pandas as pd
 
 from regreport.api.fits import Fit
 from regreport.design.syntax import Name, source_text
-from regreport.errors import RegreportError, UsageError
+from regreport.errors import RegreportError, UsageError, listing
 
 _COVARIANCES = {"nonrobust": "classical", "HAC": "NW", "cluster": "cluster"}
 _COVARIANCES |= {name: name for name in ("HC0", "HC1", "HC2", "HC3")}
+_KINDS = ("OLS", "WLS", "GLM", "Logit", "Poisson")
+_FAMILIES = {name: name.lower() for name in ("Gaussian", "Binomial", "Poisson", "Gamma")}
+_FAMILIES["InverseGaussian"] = "inverse.gaussian"
+_LINKS = {name: name for name in ("identity", "log", "logit", "probit", "cloglog", "sqrt")}
+_LINKS |= {"cauchy": "cauchit", "inversepower": "inverse", "inversesquared": "1/mu^2"}
 _AGREEMENT = 1e-6
+# statsmodels stops its iterations sooner than we do.
+_ITERATED_AGREEMENT = 1e-3
 
 
 def from_arrays(
@@ -56,29 +64,64 @@ def from_arrays(
     return f"{source_text(Name(response, 0, quoted=True))} ~ {right}", frame, names
 
 
-def from_statsmodels(result: Any, ols: Callable[..., Fit]) -> Fit:
+def from_statsmodels(result: Any, ols: Callable[..., Fit], glm: Callable[..., Fit]) -> Fit:
     """Refit from the result's own formula where that gives its numbers, else from its arrays."""
     model = result.model
     kind = type(model).__name__
-    if kind not in ("OLS", "WLS") or not hasattr(result, "cov_type"):
-        what = kind if kind not in ("OLS", "WLS") else f"regularised {kind}"
-        raise UsageError(f"A statsmodels {what} result is not supported. OLS and WLS results are.")
-    vcov, roles = _covariance(result)
-    roles["weights"] = model.weights * np.ones(len(model.endog)) if kind == "WLS" else None
+    if kind not in _KINDS or not hasattr(result, "cov_type") or hasattr(result, "trimmed"):
+        what = kind if kind not in _KINDS else f"regularised {kind}"
+        raise UsageError(
+            f"A statsmodels {what} result is not supported. These are: {listing(_KINDS)}."
+        )
+    options, roles = _covariance(result)
+    verb = ols if kind in ("OLS", "WLS") else functools.partial(glm, **_family(model))
+    roles |= _weights(model)
+    offsets = [
+        value for key in ("offset", "exposure") if (value := getattr(model, key, None)) is not None
+    ]
+    roles |= {"offset": sum(offsets)} if offsets else {}
+
+    def refit(formula: str, frame: pd.DataFrame, names: dict[str, Any]) -> Fit:
+        if offset := names.pop("offset", None):
+            formula += f" + offset({offset})"
+        return verb(formula, frame, **names, **options)
+
     with contextlib.suppress(RegreportError):
-        if (fit := _from_formula(model, roles, vcov, ols)) and _agrees(fit, result):
+        if (given := _from_formula(model, roles)) and _agrees(fit := refit(*given), result):
             return fit
     x = pd.DataFrame(model.exog, columns=[_readable(name) for name in model.exog_names])
-    fit = ols(
-        y=pd.Series(model.endog, name=model.endog_names), X=x, intercept=False, **roles, **vcov
-    )
-    # With these the errors have no variants, and any difference is digits that statsmodels lost.
-    if result.cov_type in ("HAC", "cluster") and not _agrees(fit, result):
+    response = model.endog_names if isinstance(model.endog_names, str) else "share"
+    fit = refit(*from_arrays(pd.Series(model.endog, name=response), x, False, roles))
+    # Plain least squares has no variants, so a difference there is digits that statsmodels lost.
+    has_variants = result.cov_type in ("HAC", "cluster") or kind not in ("OLS", "WLS")
+    if has_variants and not _agrees(fit, result):
         raise UsageError(
-            f"This statsmodels result uses a variant of {result.cov_type!r} errors that is not "
-            "supported. Fit it with the default cov_kwds, or with regreport.ols."
+            f"This statsmodels {kind} result uses a variant of {result.cov_type!r} errors, or of "
+            "the fit, that is not supported. Use its default settings, or fit it with regreport."
         )
     return fit
+
+
+def _family(model: Any) -> dict[str, str]:
+    if (kind := type(model).__name__) != "GLM":
+        return {"family": "binomial" if kind == "Logit" else "poisson"}
+    family, link = type(model.family).__name__, type(model.family.link).__name__
+    if family not in _FAMILIES or link.lower() not in _LINKS:
+        raise UsageError(
+            f"A statsmodels GLM of the {family} family with the {link} link is not supported."
+        )
+    return {"family": _FAMILIES[family], "link": _LINKS[link.lower()]}
+
+
+def _weights(model: Any) -> dict[str, Any]:
+    ones = np.ones(len(model.endog))
+    precisions = (
+        getattr(model, "weights", 1)
+        if type(model).__name__ == "WLS"
+        else getattr(model, "var_weights", 1) * getattr(model, "n_trials", 1)
+    )
+    found = {"weights": precisions * ones, "frequencies": getattr(model, "freq_weights", 1) * ones}
+    return {key: values for key, values in found.items() if (values != 1).any()}
 
 
 def _covariance(result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -98,8 +141,8 @@ def _covariance(result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _from_formula(
-    model: Any, roles: dict[str, Any], vcov: dict[str, Any], ols: Callable[..., Fit]
-) -> Fit | None:
+    model: Any, roles: dict[str, Any]
+) -> tuple[str, pd.DataFrame, dict[str, Any]] | None:
     frame = getattr(model.data, "frame", None)
     if not isinstance(frame, pd.DataFrame) or not frame.index.is_unique:
         return None
@@ -111,15 +154,16 @@ def _from_formula(
             names[key] = _attach(
                 frame, key, pd.Series(values, used).reindex(frame.index, fill_value=values[0])
             )
-    return ols(model.formula, frame, **names, **vcov)
+    return model.formula, frame, names
 
 
 def _agrees(fit: Fit, result: Any) -> bool:
     """Our columns may be in another order. Where they are dependent, only the fit must agree."""
     table, fitted = fit.coefficients, fit.observations()["fitted"]
-    theirs = np.asarray(result.fittedvalues)[
-        np.broadcast_to(result.model.weights, len(result.fittedvalues)) > 0
+    theirs = np.asarray(result.predict())[
+        _weights(result.model).get("weights", np.ones(len(result.model.endog))) > 0
     ]
+    slack = _AGREEMENT if type(result.model).__name__ in ("OLS", "WLS") else _ITERATED_AGREEMENT
     if len(table) != len(result.params) or len(fitted) != len(theirs):
         return False
     if (
@@ -127,13 +171,13 @@ def _agrees(fit: Fit, result: Any) -> bool:
         or table["std_error"].isna().any()
         or len(theirs) < result.nobs
     ):
-        return bool(np.allclose(fitted, theirs, _AGREEMENT, _AGREEMENT * theirs.std()))
+        return bool(np.allclose(fitted, theirs, slack, slack * theirs.std()))
     return all(
         np.allclose(
             np.sort(table[key]),
             np.sort(np.asarray(values)),
-            _AGREEMENT,
-            _AGREEMENT * table["std_error"].min(),
+            slack,
+            slack * table["std_error"].min(),
         )
         for key, values in (("estimate", result.params), ("std_error", result.bse))
     )

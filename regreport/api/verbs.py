@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 from regreport.api import arguments
 from regreport.api.fits import (
@@ -15,6 +15,7 @@ from regreport.api.fits import (
     Fit,
     PenalisedFit,
     on_common_rows,
+    repeatable,
     report_on,
 )
 from regreport.api.reports import Layout, Report
@@ -43,30 +44,11 @@ if TYPE_CHECKING:
 
 Solver = Literal["direct", "gradient"]
 
-Given = ParamSpec("Given")
-Result = TypeVar("Result", bound=Analysis)
 
 _MOST_FOLDS = 10_000
 
 
-def _repeatable(verb: Callable[Given, Result]) -> Callable[Given, Result]:
-    """Lets a report fit a model again on fewer rows."""
-
-    @functools.wraps(verb)
-    def remembering(*given: Given.args, **options: Given.kwargs) -> Result:
-        fit = verb(*given, **options)
-        if fit._refit is None:
-            formula: Any = given[0] if given else options["formula"]
-            rest: dict[str, Any] = {
-                key: value for key, value in options.items() if key not in ("formula", "data")
-            }
-            fit._refit = functools.partial(verb, formula, **rest)
-        return fit
-
-    return remembering
-
-
-@_repeatable
+@repeatable
 def ols(
     formula: str | None = None,
     data: Data | None = None,
@@ -120,7 +102,7 @@ def ols(
     return Fit(LeastSquaresModel(fit, descent, arguments.texts(hypotheses)))
 
 
-@_repeatable
+@repeatable
 def degrees(
     formula: str,
     data: Data,
@@ -159,7 +141,7 @@ def degrees(
     return DegreesFit(Degrees(formulas, build, max_degree, level, errors))
 
 
-@_repeatable
+@repeatable
 def ridge(
     formula: str,
     data: Data,
@@ -186,7 +168,7 @@ def ridge(
     return PenalisedFit(PenalisedModel(Ridge(standardised(design, standardize), checked), descent))
 
 
-@_repeatable
+@repeatable
 def lasso(
     formula: str,
     data: Data,
@@ -224,7 +206,7 @@ def lasso(
     )
 
 
-@_repeatable
+@repeatable
 def collinearity(
     formula: str,
     data: Data,
@@ -245,7 +227,7 @@ def collinearity(
 def report(fits: object, *, common_rows: bool = False, **options: Any) -> Report:
     """A report on one fit, or on a dict of them by name, with the options of `Fit.report`.
 
-    A fit may be a statsmodels OLS or WLS result. `common_rows` fits the models again on the rows
+    A fit may be a statsmodels result. `common_rows` fits the models again on the rows
     that all of them can use.
     """
     layout = Layout(**options)
@@ -263,8 +245,9 @@ def _as_analysis(fit: object) -> Analysis:
         return fit
     if type(fit).__module__.startswith("statsmodels.") and hasattr(fit, "model"):
         from regreport.api.foreign import from_statsmodels
+        from regreport.api.generalised import glm
 
-        return from_statsmodels(fit, ols)
+        return from_statsmodels(fit, ols, glm)
     raise UsageError(
         "report() takes fits from regreport or statsmodels, or a dict of them, not "
         f"{type(fit).__name__}."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from regreport.checks import assumptions, columns, data, fit, solvers
+from regreport.checks import assumptions, columns, data, fit, generalised, solvers
 from regreport.checks.outcome import Outcome
 from regreport.results.findings import SEVERITIES, Finding
 from regreport.results.model import Model
@@ -17,6 +17,8 @@ CHECKS: dict[str, Callable[[Model], Outcome]] = {
     "residual_variation": fit.residual_variation,
     "leverage_one": fit.leverage_one,
     "overfit": fit.overfit,
+    "separation": generalised.separation,
+    "overdispersion": generalised.overdispersion,
     "influential_rows": assumptions.influential_rows,
     "nonlinearity": assumptions.nonlinearity,
     "heteroskedasticity": assumptions.heteroskedasticity,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from regreport.checks import generalised
 from regreport.checks.outcome import Outcome
 from regreport.results.diagnostics import Alternative
 from regreport.results.findings import Finding, Severity
@@ -25,6 +26,7 @@ SKEWNESS, EXCESS_KURTOSIS = 1.0, 3.0
 # Cochran's rule: means are near normal from this many rows for each unit of skewness².
 ROWS_PER_SKEWNESS = 25
 FEW_CLUSTERS = 30
+FEW_EFFECTIVE = 4.0
 
 
 def heteroskedasticity(model: Model) -> Outcome:
@@ -59,7 +61,7 @@ def nonlinearity(model: Model) -> Outcome:
 
 def influential_rows(model: Model) -> Outcome:
     if not model.diagnostics:
-        return "not applicable"
+        return generalised.influential_rows(model)
     deletion = model.diagnostics.deletion
     if not deletion:
         return "passed"

@@ -17,7 +17,11 @@ def residual_variation(model: Model) -> Outcome:
 
 def leverage_one(model: Model) -> Outcome:
     rows = model.leverage_one
-    if not rows.count or model.statistics.df_residual == 0:
+    if (
+        not rows.count
+        or (model.generalised and model.errors and not model.errors.vcov.startswith("HC"))
+        or model.statistics.df_residual == 0
+    ):
         return "not applicable"
     return Finding("leverage_one", "problem", [], {"count": rows.count, "rows": rows.labels})
 

@@ -18,6 +18,12 @@ def not_converged(model: Model) -> Outcome:
             "distance": run.distance[-1],
         }
         return "passed" if run.converged else Finding("not_converged", "problem", [], values)
+    if found := model.generalised:
+        return (
+            "passed"
+            if found.converged
+            else Finding("not_converged", "problem", [], {"iterations": found.iterations})
+        )
     breach = model.penalisation.optimality if model.penalisation else None
     if breach is None:
         return "not applicable"

@@ -17,6 +17,7 @@ from regreport.design.factors import Factor
 from regreport.design.learning import Lesson, Question, learn
 from regreport.design.limits import MOST_SUMMARY_COLUMNS
 from regreport.design.matrix import WorkingMatrix
+from regreport.design.responses import Binomial, Outcome, binomial_outcome
 from regreport.design.rows import Roles, Tally, UsedRows, naming_rows
 from regreport.design.syntax import Formula, Name, Node, names_in
 from regreport.design.terms import Terms, as_column, expand
@@ -50,6 +51,8 @@ class Design:
     types: dict[str, ColumnType]
     matrix: WorkingMatrix
     roles: Roles
+    trials: Expression | None = None
+    classes: tuple[str, str] | None = None
 
     @property
     def variables(self) -> list[Variable]:
@@ -119,8 +122,13 @@ def build_design(
     functions: UserFunctions | None = None,
     roles: Roles = _NO_ROLES,
     most_columns: int = MOST_SUMMARY_COLUMNS,
+    is_linear: bool = True,
+    binomial: Binomial | None = None,
 ) -> Design:
-    """Compile a formula against a source, and learn levels and bases from the rows used."""
+    """Compile a formula against a source, and learn levels and bases from the rows used.
+
+    Only in a linear model may the response be shifted, and lose its offset, beforehand.
+    """
     functions = _checked(functions)
     terms = expand(formula, [name for name in source.column_names if name not in roles.names])
     left = None if formula.response is None else as_column(formula.response, source.column_names)
@@ -132,7 +140,14 @@ def build_design(
             expressions.numeric(Name(name, 0, quoted=True))
         for node in terms.removed:
             compiler.compile(node)
-        response = None if left is None else compiler.response(left)
+        outcome = None
+        if left is not None:
+            outcome = (
+                binomial_outcome(left, binomial, expressions, source)
+                if binomial
+                else Outcome(compiler.response(left))
+            )
+        response = outcome.share if outcome else None
         offset = _sum([compiler.offset(node) for node in terms.offsets])
         compiled = list(dict.fromkeys(tuple(map(compiler.compile, t)) for t in terms.terms))
         if not compiled and not (terms.intercept and response):
@@ -140,17 +155,20 @@ def build_design(
 
         variables = list(dict.fromkeys(v for term in compiled for v in term))
         evaluated = list(dict.fromkeys(v.base if isinstance(v, Powers) else v for v in variables))
-        target = [] if response is None else [Number(_less(response, offset))]
+        target = (
+            [] if response is None else [Number(_less(response, offset if is_linear else None))]
+        )
         required = [name for v in target + evaluated for name in v.expression.columns]
+        required += offset.columns if offset else []
         needed = [name for name in (roles.cluster, roles.time, *source.always_required) if name]
         carried = [roles.id] if roles.id else []
         rows = UsedRows(source, list(dict.fromkeys(required)), carried, roles.weighting, needed)
         sample = rows.first()
 
-        origins: dict[Atom, float] = {}
+        origins = {} if is_linear else {Atom(target[0], 0): 0.0}
         raised = {v.base for v in variables if isinstance(v, Powers)}
         lessons = (_with_mean(v, origins) if v in raised else v.learn() for v in evaluated + target)
-        learn(lessons, rows.ask)
+        learn([*lessons, *([offset.learn()] if offset and not is_linear else [])], rows.ask)
 
         coding = code(compiled, terms.intercept, most_columns)
         atoms = [piece.atom for v in evaluated + target for piece in v.pieces()]
@@ -168,6 +186,8 @@ def build_design(
         types=types,
         matrix=matrix,
         roles=roles,
+        trials=outcome.trials if outcome else None,
+        classes=outcome.classes if outcome else None,
     )
 
 

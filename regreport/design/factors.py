@@ -13,7 +13,7 @@ from regreport.design.learning import Lesson, Question
 from regreport.design.limits import MOST_LEVELS
 from regreport.design.variables import Atom, Piece, Variable
 from regreport.errors import DataError, listing, suggestion
-from regreport.sources.chunk import PLAIN_NUMBER, Chunk, Labels, as_labels
+from regreport.sources.chunk import PLAIN_NUMBER, Chunk, Labels, Values, as_labels
 
 _DRESSED_NUMBER = re.compile(r"[-+−(<>]?\s?[$€£¥]?\s?[-+−]?[\d.,'\s]*\d[.,]?\s?[%$€£¥)]?")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?")
@@ -81,6 +81,12 @@ class Factor(Variable):
                 f"The fitted levels are {listing(self.levels)}.",
             )
         return np.asarray(codes)
+
+    def constant(self, place: int, size: int) -> Values:
+        """A source column in which every row has one level."""
+        if self.expression.kind == "logical":
+            return np.full(size, float(self.levels[place] == "True"))
+        return Labels(np.full(size, place), self.levels)
 
     def evaluate(self, rows: Chunk) -> _Indicators | Mixture:
         if isinstance(blend := rows.columns.get(self.label), Mixture):
@@ -179,6 +185,7 @@ def refuse_numbers_as_text(name: str, seen: dict[str, _Seen]) -> None:
     raise BadValueError(
         seen[level].first_position,
         f"Column {name!r} looks numeric, but has the text {level!r}",
-        "Store plain numbers (1234.5) or ISO dates (2024-01-31), with missing values empty or NA. "
+        "Store plain numbers (1234.5) or ISO dates (2024-01-31), with missing values empty or NA; "
+        "in a frame, use pd.to_numeric or pd.to_datetime. "
         f"If the values are categories, write factor({name}).",
     )

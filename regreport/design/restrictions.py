@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regreport.arrays import Floats
+from regreport.design.coding import INTERCEPT
 from regreport.design.syntax import Call, Chain, Literal, Name, Node, Prefix, parse
 from regreport.errors import FormulaError, UsageError, suggestion
 
@@ -18,7 +19,9 @@ def restrictions(text: str, names: Sequence[str]) -> Floats:
         raise UsageError(f"A hypothesis is text, such as 'a = b', not {type(text).__name__}.")
     # Names hold brackets, carets and commas, so they are taken out before anything is parsed.
     places = {name: place for place, name in enumerate(names)}
-    known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    if INTERCEPT in places:
+        places.setdefault("Intercept", places[INTERCEPT])
+    known = "|".join(map(re.escape, sorted(places, key=len, reverse=True)))
     marked = re.sub(
         rf"`({known})`|(?<![\w.])({known})(?![\w.\[^])",
         lambda m: f" `{places[m[1] or m[2]]}` ",

@@ -52,12 +52,13 @@ class Roles:
     weighting: Weighting | None = None
     cluster: str | None = None
     time: str | None = None
+    trials: str | None = None
 
     @property
     def numeric(self) -> list[str]:
         return [
             name
-            for name in (self.weighting and self.weighting.column, self.time)
+            for name in (self.weighting and self.weighting.column, self.time, self.trials)
             if isinstance(name, str)
         ]
 
@@ -86,6 +87,22 @@ class UsedRows:
 
     def weights(self, rows: Chunk) -> Floats | None:
         return rows.numbers(self.weighting.column) if self.weighting else None
+
+    def precisions_and_counts(self, rows: Chunk) -> tuple[Floats | float, Floats | float]:
+        """A row stands for a count of observations, each of some precision."""
+        if not self.weighting:
+            return 1.0, 1.0
+        weights = rows.numbers(self.weighting.column)
+        return (1.0, weights) if self.weighting.is_frequency else (weights, 1.0)
+
+    def sample(self, most: int) -> Chunk:
+        """The usable rows or, of many, those among a seeded sample."""
+        count = self.source.count_rows(self.columns)
+        chosen = np.random.default_rng(0).choice(
+            count, min(count, most), replace=False, shuffle=False
+        )
+        rows = self._complete(self.source.rows_at(self.columns, np.sort(chosen)))[0]
+        return rows if len(rows) else self.first()
 
     @functools.cached_property
     def positions(self) -> Integers:

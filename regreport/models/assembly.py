@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -22,7 +23,9 @@ from regreport.models.layout import column_records, term_records
 from regreport.models.least_squares import LeastSquares
 from regreport.models.means import reported_means
 from regreport.models.penalised import Penalised, edge_of
+from regreport.models.ratios import log_base, log_jacobian, ratios, smearing
 from regreport.models.row_pass import LeaveOneOut, RowPass
+from regreport.models.sandwiches import effective_clusters
 from regreport.models.scan import Totals, row_labels, scan
 from regreport.models.solution import Solution
 from regreport.models.standardised import Standardised
@@ -30,16 +33,17 @@ from regreport.models.term_tests import type_two
 from regreport.results.descent import Descent
 from regreport.results.description import Description, RowDetail
 from regreport.results.estimates import Statistics
+from regreport.results.generalised import Ratio, RatioKind
 from regreport.results.model import Model, RowSet
 from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
-from regreport.results.record import defined_list
+from regreport.results.record import defined, defined_list
 
 
 class CollinearityModel:
     """The columns of a formula by themselves."""
 
-    kind: ClassVar[Any] = "collinearity"
+    kind: Any = "collinearity"
 
     def __init__(self, solution: Columns) -> None:
         self.solution = solution
@@ -66,6 +70,7 @@ class CollinearityModel:
             n_dropped=tally.n_read - tally.n_used,
             response=design.response.label if design.response else None,
             offset=design.offset.label if design.offset else None,
+            offset_inputs=design.offset.columns if design.offset else [],
             intercept=design.intercept,
             collinearity=self.collinearity.record,
             terms=term_records(self.solution),
@@ -156,18 +161,50 @@ class LeastSquaresModel(FittedModel):
         self._errors = fit.errors_record()
         self._hypotheses = [test_hypothesis(fit, text) for text in hypotheses]
 
+    @property
+    def log_base(self) -> float | None:
+        return log_base(self.fit.design)
+
+    @property
+    def ratio_kind(self) -> RatioKind | None:
+        return "geometric mean" if self.log_base else None
+
+    @property
+    def ratios(self) -> list[Ratio]:
+        return ratios(self.fit, self.log_base or math.e) if self.ratio_kind else []
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        return self._with_unlogged(super().statistics)
+
+    def _with_unlogged(self, statistics: Statistics) -> Statistics:
+        if not self.log_base or statistics.aic is None:
+            return statistics
+        aic = statistics.aic - 2 * log_jacobian(self.fit.design)
+        return replace(statistics, smearing=self.smearing, aic_unlogged=defined(aic))
+
+    @cached_property
+    def smearing(self) -> float:
+        return smearing(self.fit, self.log_base or math.e)
+
     @cached_property
     def extent(self) -> Extent:
-        return Extent(self.fit)
+        return Extent(self.fit.solution)
 
     def record(self, detail: RowDetail) -> Model:
         model = super().record(detail)
+        model = replace(model, statistics=self._with_unlogged(model.statistics))
         return replace(
             model,
+            ratio_kind=self.ratio_kind,
+            ratios=self.ratios,
             plots=self._diagnosis.with_plots(model.plots, self.totals, binned=detail == "none"),
             diagnostics=self._diagnosis.record(self.totals, named=detail != "none"),
             means=reported_means(self.fit, self.totals),
             hypotheses=self._hypotheses,
+            effective_clusters=defined_list(effective_clusters(self.fit.solution)[self.fit.first :])
+            if self._errors.n_clusters
+            else [],
         )
 
     def supporting_record(

@@ -39,7 +39,8 @@ _OVERVIEW_CELLS = 100
 class CollinearityAnalysis:
     """Each measure is computed on first use. Arrays leave out the constant."""
 
-    def __init__(self, solution: Columns) -> None:
+    def __init__(self, solution: Columns, with_response: bool = True) -> None:
+        self.has_response = with_response and solution.design.response is not None
         self._solution = solution
         self._design = solution.design
         self.names = self._design.names[1:]
@@ -72,10 +73,6 @@ class CollinearityAnalysis:
     def response_covariance(self) -> Floats:
         sds = self._sds * self._solution.sds[-1]
         return np.asarray(np.nan_to_num(self.response_correlation) * sds * self._bessel)
-
-    @property
-    def has_response(self) -> bool:
-        return self._design.response is not None
 
     @property
     def _sds(self) -> Floats:

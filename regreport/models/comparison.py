@@ -10,28 +10,32 @@ from math import nan
 import numpy as np
 
 from regreport.arrays import Floats
-from regreport.design.design import Design
-from regreport.design.expressions import Column
 from regreport.models.fitted import Fitted
+from regreport.models.generalised import Generalised
 from regreport.models.least_squares import LeastSquares
 from regreport.models.projection import Projection
+from regreport.models.ratios import log_jacobian
 from regreport.results.inference import Comparison, NestedTest
 from regreport.results.model import Model
 from regreport.results.record import defined
 from regreport.sources.chunk import Chunk
 
 _NESTING_GAP = 1e-9
-_SLOPE_STEP = 1e-5
 
 
 def compare(fits: Sequence[Fitted | None], records: Sequence[Model], refitted: bool) -> Comparison:
     """Each model is tested against the nearest earlier one that it nests or is nested in."""
-    same_rows = len({record.data.rows_key for record in records}) == 1
-    same_response = len({(record.response, record.data.response_key) for record in records}) == 1
+    # One response with different values at the same positions means different rows, too.
+    values = {(record.response, record.data.response_key) for record in records}
+    same_rows = len({(record.data.rows_key, record.n_obs) for record in records}) == 1
+    same_rows &= len(values) == len({record.response for record in records})
+    same_response = len({(r.response, None if r.generalised else r.offset) for r in records}) == 1
     corrections = [nan] * len(fits)
-    if same_rows and len({record.data.response_key for record in records}) == 1:
+    # A probability and a density are not on one scale.
+    kinds = {isinstance(fit, Generalised) and fit.family.distribution.is_discrete for fit in fits}
+    if same_rows and len(kinds) == 1 and len({record.data.response_key for record in records}) == 1:
         corrections = [
-            0.0 if same_response or not fit else -2 * _log_jacobian(fit.design) for fit in fits
+            0.0 if same_response or not fit else -2 * log_jacobian(fit.design) for fit in fits
         ]
     criteria = {
         key: [
@@ -62,57 +66,45 @@ def _nested(
         (r.data.rows_key, r.data.response_key, r.data.weights_key, r.response, r.offset)
         for r in (small_record, large_record)
     }
-    if len(keys) > 1 or small.rank == large.rank:
+    families = {fit.family if isinstance(fit, Generalised) else None for fit in (small, large)}
+    if len(keys) > 1 or len(families) > 1 or small.rank == large.rank:
         return None
+    narrow, wide = (
+        fit.base if isinstance(fit, Generalised) else fit.solution for fit in (small, large)
+    )
 
     def summarise(rows: Chunk) -> Floats:
         own = small.design.rows
-        scores = Projection(small.solution, own.source.rows_at(own.columns, rows.positions)).scores
+        scores = Projection(narrow, own.source.rows_at(own.columns, rows.positions)).scores
         weights = large.design.weights(rows)
-        return (
-            Projection(large.solution, rows).scores
-            @ (scores if weights is None else scores * weights).T
-        )
+        return Projection(wide, rows).scores @ (scores if weights is None else scores * weights).T
 
-    kept = large.solution.own.kept
-    overlap = large.design.reduce(summarise, operator.add)[0][np.ix_(kept, small.solution.own.kept)]
+    kept = wide.own.kept
+    overlap = large.design.reduce(summarise, operator.add)[0][np.ix_(kept, narrow.own.kept)]
     if abs(np.square(overlap).sum() - small.rank) > _NESTING_GAP * large.rank:
         return None
     added = np.zeros((len(large.design.names), large.rank - small.rank))
     added[kept] = np.linalg.qr(overlap, mode="complete")[0][:, small.rank :]
-    test = large.test("", *large.restricted(added.T), added.shape[1])
+    if isinstance(large, Generalised) and isinstance(small, Generalised):
+        test = large.test("", nan, _likelihood_ratio(smaller[1], larger[1], large), added.shape[1])
+    else:
+        test = large.test("", *large.restricted(added.T), added.shape[1])
     return NestedTest(
         small_record.name,
         large_record.name,
         test.df,
-        large.covariance.df,
+        large.test_df,
         test.statistic,
         test.p_value,
     )
 
 
-def _log_jacobian(design: Design) -> float:
-    """Σ log |d response / d y|, or NaN unless the response is monotone in one column."""
-    response = design.response
-    if response is None or isinstance(response, Column):
-        return 0.0
-    if len(response.columns) > 1 or design.types[response.columns[0]].is_text:
+def _likelihood_ratio(smaller: Model, larger: Model, fit: Generalised) -> float:
+    """Undefined with robust errors or Firth's penalty, under which it is not χ²."""
+    key, scale = (
+        ("log_likelihood", -0.5) if fit.family.has_unit_dispersion else ("deviance", fit.sigma**2)
+    )
+    before, after = smaller.statistics[key], larger.statistics[key]
+    if before is None or after is None or fit.firth or fit.options.vcov != "classical":
         return nan
-    [name], weighting = response.columns, design.rows.weighting
-
-    def summarise(rows: Chunk) -> Floats:
-        y = rows.numbers(name)
-        step = _SLOPE_STEP * np.where(y, np.abs(y), np.abs(y).mean() or 1.0)
-        counts = rows.numbers(weighting.column) if weighting and weighting.is_frequency else 1.0
-        with np.errstate(all="ignore"):
-            high, low = (
-                response.evaluate(Chunk({name: y + side * step}, rows.positions))
-                for side in (1, -1)
-            )
-            slopes = (high - low) / (2 * step)
-            return np.array(
-                [(counts * np.log(np.abs(slopes))).sum(), (slopes > 0).sum(), (slopes < 0).sum()]
-            )
-
-    total, rising, falling = design.reduce(summarise, operator.add)[0]
-    return nan if rising and falling else float(total)
+    return float(max((before - after) / (scale or nan), 0.0))

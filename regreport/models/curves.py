@@ -39,6 +39,8 @@ def partial_curve(fit: Fitted, column: str, totals: Totals, binned: bool) -> Fit
         table = fit.predict(typical_rows(fit.design, totals, {column: x}), "confidence")
     except (BadValueError, DataError):
         return None
+    if not np.isfinite(table["fitted"]).all():
+        return None
     band = None
     if "lower" in table and np.isfinite(table["lower"]).all():
         band = Band(x.tolist(), table["lower"].tolist(), table["upper"].tolist())
@@ -51,7 +53,7 @@ def loss_contours(fit: LeastSquares, pairs: list[Pair]) -> Contours | None:
     Without an intercept their shape would not reflect the correlation, so there are none.
     """
     solution, place = fit.solution, {name: k for k, name in enumerate(fit.design.names)}
-    for pair in [] if fit.degeneracy or not fit.design.intercept else pairs:
+    for pair in [] if fit.degeneracy or not fit.rss or not fit.design.intercept else pairs:
         columns = [place[pair.first], place[pair.second]]
         if fit.factor.kept[columns].all():
             sds, mse = solution.sds[columns], fit.rss / solution.total_weight

@@ -9,6 +9,7 @@ from regreport.models import clouds, curves, influence, sandwiches
 from regreport.models.fitted import Table
 from regreport.models.least_squares import LeastSquares
 from regreport.models.patterns import Patterns
+from regreport.models.projection import FittedRows
 from regreport.models.scan import Totals
 from regreport.numerics.covariance import Covariance
 from regreport.results.diagnostics import Alternative, Diagnostics
@@ -40,15 +41,19 @@ class Diagnosis:
         )
 
     def observe(self, chunk: Chunk) -> tuple[Table, Totals]:
-        fit, positions = self._fit, chunk.positions
+        fit = self._fit
         rows = fit.fitted_rows(chunk)
         table = fit.observed(chunk, rows)
         if not self.applies:
             return table, {}
         totals = self._patterns.summarise(rows)
         totals["HC3"] = sandwiches.hc_products(rows, "HC3")
-        totals["candidates"] = influence.Candidates.of(rows, table)
-        if (usable := rows.leverage < 1).any():
+        return table, totals | self._sketches(chunk, rows, table)
+
+    def _sketches(self, chunk: Chunk, rows: FittedRows, table: Table) -> Totals:
+        fit, positions = self._fit, chunk.positions
+        totals: Totals = {"candidates": influence.Candidates.of(rows, table)}
+        if (usable := np.isfinite(table["std_residual"])).any():
             fitted, residual = table["fitted"][usable], table["std_residual"][usable]
             totals["scale"] = clouds.plane_sketch(
                 fitted, np.sqrt(np.abs(residual)), positions[usable]
@@ -61,7 +66,7 @@ class Diagnosis:
             own = direction / (direction @ direction) @ rows.scores
             rest = rows.residual + fit.estimates[column] * own
             totals["added", column] = clouds.plane_sketch(own, rest, positions)
-        return table, totals
+        return totals
 
     def record(self, totals: Totals, named: bool) -> Diagnostics | None:
         if not self.applies:
@@ -73,7 +78,9 @@ class Diagnosis:
         return Diagnostics(
             breusch_pagan=patterns.breusch_pagan(totals),
             spread=patterns.spread(totals),
-            hc3=self._under(sandwiches.hc_covariance(totals["HC3"], fit.classical, fit.n, "HC3")),
+            hc3=self._under(
+                sandwiches.hc_covariance(totals["HC3"], fit.classical, fit.solution, "HC3")
+            ),
             reset=reset,
             curve=curve,
             jarque_bera=jarque_bera,

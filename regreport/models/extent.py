@@ -5,16 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from regreport.arrays import Floats, Mask
-from regreport.models.least_squares import LeastSquares
 from regreport.models.projection import Projection
+from regreport.models.solution import Solution
 from regreport.sources.chunk import Chunk
 
 
 class Extent:
     """The range of each numeric input, and the greatest leverage, which bounds them jointly."""
 
-    def __init__(self, fit: LeastSquares) -> None:
-        design, self._solution = fit.design, fit.solution
+    def __init__(self, solution: Solution) -> None:
+        design, self._solution = solution.design, solution
         inputs = dict.fromkeys(name for term in design.terms for name in term.inputs)
         self._names = [name for name in inputs if not design.is_categorical(name)]
         reach = design.reduce(lambda rows: self._measures(rows).max(axis=1), np.maximum)[0]

@@ -50,6 +50,11 @@ class Fitted(ABC):
     def predict(self, rows: Chunk, interval: str | None) -> Table:
         """Values for new rows, `fitted` among them."""
 
+    @property
+    def sds(self) -> Floats:
+        """Those that standardise the weights."""
+        return self.solution.sds
+
     def inference(self) -> list[Floats]:
         """Standard errors, statistics, p-values and the two limits, where there are any."""
         return [np.full(len(self.estimates), nan)] * 5
@@ -57,7 +62,7 @@ class Fitted(ABC):
     @cached_property
     def coefficient_table(self) -> Floats:
         """One row for each model column, with the fields of a Coefficient after `term`."""
-        sds = self.solution.sds
+        sds = self.sds
         per_sd = np.where(sds[:-1] > 0, self.estimates * sds[:-1], nan)
         columns = [self.estimates, *self.inference(), per_sd, per_sd / (sds[-1] or nan)]
         return np.asarray(np.column_stack(columns)[self.first :] + 0.0)
@@ -81,8 +86,7 @@ class Fitted(ABC):
 
     def precisions(self, rows: Chunk) -> Floats | float:
         """The weight of one observation in each row. A frequency is several of weight 1."""
-        weighting = self.design.rows.weighting
-        return rows.numbers(weighting.column) if weighting and not weighting.is_frequency else 1.0
+        return self.design.rows.precisions_and_counts(rows)[0]
 
     def offset(self, rows: Chunk) -> Floats | float:
         return self.design.offset.values(rows) if self.design.offset else 0.0

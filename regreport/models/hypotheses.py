@@ -38,7 +38,7 @@ def test_hypothesis(fit: LeastSquares, text: str) -> Hypothesis:
     return Hypothesis(
         hypothesis=text,
         df=len(rows),
-        df_residual=fit.covariance.df,
+        df_residual=fit.test_df,
         statistic=test.statistic,
         p_value=test.p_value,
         estimate=float(gaps[0]) if is_single else None,

@@ -143,7 +143,7 @@ def deletion(fit: LeastSquares, found: Candidates, named: bool) -> Deletion | No
     return Deletion(len(deleted), labels, least_p, sigma, without)
 
 
-def alternative(fit: LeastSquares, estimates: Floats, errors: Floats, df: int) -> Alternative:
+def alternative(fit: LeastSquares, estimates: Floats, errors: Floats, df: float) -> Alternative:
     errors = np.where(np.isnan(estimates), nan, errors)
     p_values = distributions.t_p_values(estimates / np.where(errors > 0, errors, nan), df)
     return Alternative(

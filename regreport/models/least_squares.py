@@ -95,7 +95,7 @@ class LeastSquares(Fitted):
     @property
     def newey_west(self) -> Covariance:
         assert self.time_order is not None
-        return Covariance(self.sigma**2, self.df_residual, self.time_order.meat)
+        return Covariance(self.sigma**2, self.classical.df, self.time_order.meat)
 
     @cached_property
     def critical_t(self) -> float:
@@ -119,14 +119,19 @@ class LeastSquares(Fitted):
         p_values = distributions.t_p_values(t, self.covariance.df)
         return [errors, t, p_values, estimates - margins, estimates + margins]
 
+    @property
+    def test_df(self) -> int | None:
+        """None where tests use the normal distribution."""
+        return None if self.covariance.df == np.inf else int(self.covariance.df)
+
     def errors_record(self) -> Errors:
         roles, vcov = self.design.roles, self.options.vcov
         return Errors(
             vcov=vcov,
-            df=self.covariance.df,
+            df=self.test_df,
             cluster=roles.cluster,
-            n_clusters=self.covariance.df + 1
-            if vcov == "cluster" and not self.degeneracy
+            n_clusters=(self.test_df or 0) + 1
+            if vcov == "cluster" and self.covariance.meat is not None
             else None,
             time=roles.time,
             lags=self.time_order.lags if self.time_order else None,
@@ -213,6 +218,10 @@ class LeastSquares(Fitted):
             null_deviance=total,
             degeneracy=self.degeneracy,
         )
+
+    def has_no_estimate(self, columns: range) -> bool:
+        """For a cause other than aliasing."""
+        return False
 
     def anova(self) -> list[AnovaRow]:
         """Sequential sums of squares, in the formula's order."""

@@ -42,7 +42,7 @@ class AdjustedMeans:
             means = fit.design.matrix.response_origin - projection.residual + fit.offset(rows)
         except BadValueError as error:
             raise DataError(f"There are no adjusted means: {error.what} at the means.") from None
-        self._means = np.where(projection.broken > 0, nan, means)
+        self._means = np.where((projection.broken > 0) | np.isnan(fit.estimates).all(), nan, means)
         self._scores = projection.scores.T
 
     def means(self) -> list[Estimate]:

@@ -38,7 +38,11 @@ def all_dfbetas(fit: LeastSquares) -> tuple[Integers, Floats]:
 
 
 def all_predictions(
-    fit: Fitted, source: Source, interval: str | None, extent: Extent | None
+    fit: Fitted,
+    source: Source,
+    interval: str | None,
+    extent: Extent | None,
+    predictor: Callable[[Chunk, str | None], Table],
 ) -> Table:
     """One prediction for each row of new data, NaN where a predictor is missing."""
     design = fit.design
@@ -56,7 +60,7 @@ def all_predictions(
 
     def predict(chunk: Chunk) -> Table:
         beyond: Any = {"extrapolated": extent.is_beyond(chunk)} if extent else {}
-        return dict(fit.predict(chunk, interval) | beyond)
+        return dict(predictor(chunk, interval) | beyond)
 
     positions, values = _gather(fit, rows, predict)
     # With no usable row, a fitted one shows which columns the table has.

@@ -35,13 +35,15 @@ class Patterns:
         self._curved = [0] + [
             k for k, c in enumerate(self._columns, 1) if fit.design.pieces[c][0].level is None
         ]
-        self._fitted_sd = sqrt(fit.explained / solution.total_weight) or 1.0
+        # Fitted values that vary only by rounding are no axis.
+        varies = fit.explained > 1e-20 * fit.rss
+        self._fitted_scale = sqrt(solution.total_weight / fit.explained) if varies else 0.0
 
     def summarise(self, rows: FittedRows) -> Totals:
         solution, counts = self._fit.solution, rows.counts
         axes = np.empty((len(self._columns) + 1, len(rows.residual)))
         centre = solution.working_means[-1] * self._fit.design.intercept
-        axes[0] = (rows.block[-1] - rows.residual - centre) / self._fitted_sd
+        axes[0] = (rows.block[-1] - rows.residual - centre) * self._fitted_scale
         axes[1:] = rows.block[self._columns] - solution.working_means[self._columns, None]
         axes[1:] /= solution.sds[self._columns, None]
         curved = axes[self._curved] if len(self._curved) < len(axes) else axes

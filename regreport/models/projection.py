@@ -24,7 +24,11 @@ class Projection:
 
     def __init__(self, solution: Solution, rows: Chunk, new: bool = False) -> None:
         self._solution, factor = solution, solution.own.factor
-        block = solution.design.matrix.block(rows, factor.needs_exact_rows, blank_last=new)
+        self.working_precisions = None
+        if solution.reweigh and not new:
+            block, self.working_precisions = solution.reweigh(rows, factor.needs_exact_rows)
+        else:
+            block = solution.design.matrix.block(rows, factor.needs_exact_rows, blank_last=new)
         parts = factor.residuals(block)
         self.block: Floats = block.high if isinstance(block, DoubleDouble) else block
         self.positions = rows.positions
@@ -65,13 +69,9 @@ class FittedRows(Projection):
 
     def __init__(self, solution: Solution, rows: Chunk) -> None:
         super().__init__(solution, rows)
-        weights, weighting = solution.design.weights(rows), solution.design.rows.weighting
-        self.precisions: Floats | float = 1.0
-        self.counts: Floats | float = 1.0
-        if weights is not None and weighting:
-            self.precisions, self.counts = (
-                (1.0, weights) if weighting.is_frequency else (weights, 1.0)
-            )
+        self.precisions, self.counts = solution.design.rows.precisions_and_counts(rows)
+        if self.working_precisions is not None:
+            self.precisions = self.working_precisions
         factor = solution.own.factor
         growth = 1.0 if factor.needs_exact_rows else factor.amplification
         error = max(growth, len(self.scores)) if solution.is_exact else growth**2

@@ -34,7 +34,10 @@ class LeaveOneOut:
     def of(cls, fit: Fitted, rows: Chunk, table: Table) -> LeaveOneOut:
         if "leverage" not in table:
             return cls(nan, 1.0, FirstRows(0, []))
-        errors, weights = table["loo_residual"], fit.design.weights(rows)
+        errors, weights = (
+            table.get("loo_residual", np.full(len(rows), nan)),
+            fit.design.weights(rows),
+        )
         weights = np.ones(len(rows)) if weights is None else weights
         is_one = FirstRows.of(rows.positions[table["leverage"] >= 1])
         return cls(float(weights @ np.square(errors)), float(weights.sum()), is_one)
@@ -114,8 +117,12 @@ class RowPass:
         for name in self._numeric:
             totals["against", name] = clouds.plane_sketch(rows.numbers(name), observed, positions)
         totals["observed"] = clouds.plane_sketch(fitted, observed, positions)
-        weighted = table["residual"] * np.sqrt(self._fit.precisions(rows))
-        totals["residuals"] = clouds.plane_sketch(fitted, weighted, positions)
-        if (usable := np.isfinite(table["std_residual"])).any():
-            totals["normal"] = clouds.line_sketch(table["std_residual"][usable], positions[usable])
+        weighted = table.get("plotted", table["residual"] * np.sqrt(self._fit.precisions(rows)))
+        standard = table.get("plotted", table["std_residual"])
+        if (usable := np.isfinite(standard)).any():
+            totals["normal"] = clouds.line_sketch(standard[usable], positions[usable])
+        if (usable := np.isfinite(weighted)).any():
+            totals["residuals"] = clouds.plane_sketch(
+                fitted[usable], weighted[usable], positions[usable]
+            )
         return totals

@@ -25,21 +25,23 @@ class ErrorOptions:
     lags: int | None = None
 
 
+def _residual_df(solution: Solution) -> int:
+    return max(solution.n - len(solution.own.kept), 1)
+
+
 def hc_products(rows: FittedRows, vcov: str) -> Floats:
-    """The meat and, stacked on it, the directions in which a leverage of 1 makes it 0/0."""
+    """The meat and, stacked on it, the directions in which a leverage of 1 hides the error."""
     power, is_one = _LEVERAGE_POWERS[vcov], rows.leverage == 1
     gaps = np.where(is_one, 1.0, 1 - rows.leverage)
     scores = rows.scores * (rows.residual * rows.precisions * np.sqrt(rows.counts / gaps**power))
-    exact = (
-        (rows.scores * np.sqrt(rows.precisions))[:, is_one]
-        if power and is_one.any()
-        else scores[:, :0]
-    )
+    exact = (rows.scores * np.sqrt(rows.precisions))[:, is_one] if is_one.any() else scores[:, :0]
     return np.array([scores @ scores.T, exact @ exact.T])
 
 
-def hc_covariance(products: Floats, classical: Covariance, n: int, vcov: str) -> Covariance:
-    meat = products[0] * (n / classical.df if vcov == "HC1" else 1.0)
+def hc_covariance(
+    products: Floats, classical: Covariance, solution: Solution, vcov: str
+) -> Covariance:
+    meat = products[0] * (solution.n / _residual_df(solution) if vcov == "HC1" else 1.0)
     return Covariance(
         classical.variance, classical.df, meat, products[1] if products[1].any() else None
     )
@@ -50,8 +52,30 @@ def heteroskedastic(solution: Solution, classical: Covariance, vcov: str) -> Cov
         return hc_products(FittedRows(solution, rows), vcov)
 
     return hc_covariance(
-        solution.design.reduce(summarise, operator.iadd)[0], classical, solution.n, vcov
+        solution.design.reduce(summarise, operator.iadd)[0], classical, solution, vcov
     )
+
+
+def effective_clusters(solution: Solution) -> Floats:
+    """For each coefficient, how many equal clusters would share its information as evenly."""
+    name, inverse = solution.design.roles.cluster, solution.own.inverse
+    assert name is not None
+    lengths = np.linalg.norm(inverse, axis=1, keepdims=True)
+    units = inverse / np.where(lengths, lengths, 1.0)
+
+    def summarise(chunk: Chunk) -> GroupSums:
+        rows = FittedRows(solution, chunk)
+        return _by_cluster(
+            chunk, name, np.square(units @ rows.scores) * (rows.precisions * rows.counts)
+        )
+
+    squares = np.square(solution.design.reduce(summarise, operator.add)[0].sums).sum(axis=1)
+    return np.asarray(1 / np.where(squares, squares, np.nan))
+
+
+def _by_cluster(chunk: Chunk, name: str, vectors: Floats) -> GroupSums:
+    keys = chunk.columns[name]
+    return GroupSums.of(keys.codes if isinstance(keys, Labels) else keys, vectors)
 
 
 def clustered(solution: Solution, classical: Covariance) -> Covariance:
@@ -60,8 +84,7 @@ def clustered(solution: Solution, classical: Covariance) -> Covariance:
     assert name is not None
 
     def summarise(chunk: Chunk) -> GroupSums:
-        rows, keys = FittedRows(solution, chunk), chunk.columns[name]
-        return GroupSums.of(keys.codes if isinstance(keys, Labels) else keys, rows.influences)
+        return _by_cluster(chunk, name, FittedRows(solution, chunk).influences)
 
     sums = solution.design.reduce(summarise, operator.add)[0].sums
     count = sums.shape[1]
@@ -70,5 +93,5 @@ def clustered(solution: Solution, classical: Covariance) -> Covariance:
             f"All the rows used are in one cluster of {name!r}, and clustered errors need several. "
             "Cluster by a finer column, or use vcov='HC3'."
         )
-    correction = count / (count - 1) * (solution.n - 1) / classical.df
+    correction = count / (count - 1) * (solution.n - 1) / _residual_df(solution)
     return Covariance(classical.variance, count - 1, correction * (sums @ sums.T))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from regreport.design.design import Design
 from regreport.design.rows import Tally
 from regreport.errors import DataError
 from regreport.models.columns import Columns, require_range
+from regreport.numerics.double_double import DoubleDouble
 from regreport.numerics.factor import Factor, factorise
 from regreport.numerics.summary import Summary
 from regreport.sources.chunk import Chunk
@@ -80,6 +82,9 @@ class Triangle:
 class Solution(Columns):
     """`own` factors the model's columns. `centred` puts the constant first, intercept or not."""
 
+    # For a generalised model: the block with its working response, and the working precisions.
+    reweigh: Callable[[Chunk, bool], tuple[Floats | DoubleDouble, Floats]] | None = None
+
     def __init__(
         self, design: Design, summary: Summary, tally: Tally, own: Triangle, centred: Triangle
     ) -> None:
@@ -102,7 +107,7 @@ class Solution(Columns):
         rounding = design.matrix.rounding(summary.norms)
         own = centred = factorise(summary, rounding)
         if centred is not None and not design.intercept:
-            own = factorise(summary.without_constant(), rounding)
+            own = factorise(summary.only(np.arange(len(rounding)) > 0), rounding)
         if own is None or centred is None:
             return None
         triangle = Triangle(design, own)

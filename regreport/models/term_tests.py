@@ -42,5 +42,8 @@ def type_two(fit: LeastSquares) -> list[AnovaRow]:
             c not in tested and not support.isdisjoint(tested) for c, support in supports.items()
         ):
             df = 0
+        if fit.has_no_estimate(term.columns):
+            rows.append(AnovaRow(term.name, len(term.columns), None, None, None, None))
+            continue
         rows.append(fit.test(term.name, *restricted(tested, df), df))
     return rows

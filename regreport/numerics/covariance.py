@@ -16,12 +16,16 @@ _TOUCHING = 1e-14
 
 @dataclass(frozen=True)
 class Covariance:
-    """`variance`·I unless there is a `meat`. It is undefined in the range of `blind`."""
+    """`variance`·I unless there is a `meat`. It is undefined in the range of `blind`.
+
+    No test may involve one of the `unbounded` rows, which give weights that have no estimate.
+    """
 
     variance: float
-    df: int
+    df: float
     meat: Floats | None = None
     blind: Floats | None = None
+    unbounded: Floats | None = None
 
     def errors(self, rows: Floats) -> Floats:
         """The standard error of each row's product with z."""
@@ -42,6 +46,11 @@ class Covariance:
         """
         if len(effects) == given:
             return 0.0
+        if (
+            self.unbounded is not None
+            and (np.square(self.unbounded @ directions).sum(axis=1) > 1 - 1e-9).any()
+        ):
+            return nan
         if self.meat is None:
             return float(effects[given:] @ effects[given:]) / (self.variance or nan)
         if self.blind is not None and np.vdot(self.blind @ directions, directions) > _TOUCHING:

@@ -7,14 +7,20 @@ from regreport.arrays import Floats
 
 
 def t_p_values(statistics: Floats, df: float) -> Floats:
+    if df == np.inf:
+        return np.asarray(2 * special.ndtr(-np.abs(statistics)))
     return np.asarray(2 * special.stdtr(df, -np.abs(statistics)))
 
 
 def t_critical(level: float, df: float) -> float:
+    if df == np.inf:
+        return -float(special.ndtri((1 - level) / 2))
     return -float(special.stdtrit(df, (1 - level) / 2))
 
 
 def f_p_value(statistic: float, df_numerator: float, df_denominator: float) -> float:
+    if df_denominator == np.inf:
+        return chi2_p_value(statistic * df_numerator, df_numerator)
     return float(special.fdtrc(df_numerator, df_denominator, statistic))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regreport.arrays import Floats
+from regreport.arrays import Floats, Mask
 from regreport.numerics.double_double import DoubleDouble, inner_products
 
 
@@ -34,6 +34,12 @@ class Summary:
             return cls(inner_products(columns, columns), columns.high.shape[1], True, log_weights)
         return cls(DoubleDouble(columns @ columns.T), columns.shape[1], False, log_weights)
 
+    @classmethod
+    def reweighted(cls, columns: Floats | DoubleDouble, weights: Floats) -> Summary:
+        """For weights that may be 0, and that enter no likelihood. Overwrites the block."""
+        columns *= np.sqrt(weights)
+        return cls.of(columns)
+
     def __add__(self, other: Summary) -> Summary:
         return Summary(
             self.products + other.products,
@@ -47,10 +53,9 @@ class Summary:
         products = self.products[np.ix_(columns, columns)]
         return Summary(products, self.n_rows, self.exact, self.log_weights)
 
-    def without_constant(self) -> Summary:
-        """With the constant set to zero, so that the other columns keep their places."""
-        products = self.products.scaled(1.0)
-        products[0] = products[:, 0] = 0.0
+    def only(self, kept: Mask) -> Summary:
+        """With the other columns set to zero, so that all keep their places."""
+        products = self.products.scaled(1.0 * np.outer(kept, kept))
         return Summary(products, self.n_rows, self.exact, self.log_weights)
 
     @property

@@ -104,8 +104,12 @@ def _draw_guide(line: str, axes: Axes) -> None:
     elif line == "x=0":
         guide = axes.axvline(0)
     else:
-        ends = sorted([*axes.get_xlim(), *axes.get_ylim()])[1:3]
-        [guide] = axes.plot(ends, ends, scalex=False, scaley=False)
+        ends = [
+            min(*axes.get_xlim(), *axes.get_ylim(), 0),
+            max(*axes.get_xlim(), *axes.get_ylim(), 1),
+        ]
+        axes.autoscale(False)
+        [guide] = axes.plot(ends, ends)
     guide.set(color=palette.MUTED, linewidth=0.6, linestyle=(0, (4, 3)), zorder=3.5)
 
 

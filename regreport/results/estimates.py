@@ -76,6 +76,14 @@ class Statistics(Record, frozen=True):
     effective_df: Value = None
     cv_mse: Value = None
     null_cv_mse: Value = None
+    deviance_explained: Value = None
+    mcfadden: Value = None
+    dispersion: Value = None
+    theta: Value = None
+    cv_auc: Value = None
+    brier: Value = None
+    smearing: Value = None
+    aic_unlogged: Value = None
     degeneracy: Degeneracy | None = None
 
 

@@ -9,10 +9,10 @@ Adjustment = Literal["holm", "bonferroni", "tukey", "none"]
 
 
 class Errors(Record, frozen=True):
-    """The covariance behind every error, test and interval of a model, and the df of its t."""
+    """The covariance behind every error and test of a model, and the df of t, or None for z."""
 
     vcov: Vcov
-    df: int
+    df: int | None
     cluster: str | None
     n_clusters: int | None
     time: str | None
@@ -24,7 +24,7 @@ class Hypothesis(Record, frozen=True):
 
     hypothesis: str
     df: int
-    df_residual: int
+    df_residual: int | None
     statistic: Value
     p_value: Value
     estimate: Value
@@ -60,7 +60,7 @@ class NestedTest(Record, frozen=True):
     smaller: str
     larger: str
     df: int
-    df_residual: int
+    df_residual: int | None
     statistic: Value
     p_value: Value
 

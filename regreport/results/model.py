@@ -11,6 +11,7 @@ from regreport.results.description import Description
 from regreport.results.diagnostics import Diagnostics
 from regreport.results.estimates import AnovaRow, Coefficient, ModelColumn, Statistics, Term
 from regreport.results.findings import Finding
+from regreport.results.generalised import Generalised, Ratio, RatioKind
 from regreport.results.inference import Comparison, Errors, FactorMeans, Hypothesis
 from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
@@ -33,12 +34,13 @@ class Model(Record, frozen=True, kw_only=True):
     """
 
     name: str
-    kind: Literal["ols", "ridge", "lasso", "collinearity"]
+    kind: Literal["ols", "ridge", "lasso", "glm", "logit", "collinearity"]
     formula: str
     n_obs: int
     n_dropped: int
     response: str | None
     offset: str | None
+    offset_inputs: list[str]
     intercept: bool
     level: float | None = None
     coefficients: list[Coefficient] = []
@@ -46,6 +48,7 @@ class Model(Record, frozen=True, kw_only=True):
     anova: list[AnovaRow] = []
     term_tests: list[AnovaRow] = []
     errors: Errors | None = None
+    effective_clusters: list[Value] = []
     partial_correlations: list[Value] = []
     hypotheses: list[Hypothesis] = []
     means: list[FactorMeans] = []
@@ -59,6 +62,9 @@ class Model(Record, frozen=True, kw_only=True):
     extended_precision: bool
     data: Description
     plots: Plots
+    ratio_kind: RatioKind | None = None
+    ratios: list[Ratio] = []
+    generalised: Generalised | None = None
     supporting: bool = False
     labels: dict[str, str] = {}
     degrees: DegreeChoice | None = None

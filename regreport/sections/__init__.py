@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from regreport.document.blocks import Block, Document, Heading, Section
 from regreport.results.model import Model, Results
 from regreport.sections import (
+    classification,
     coefficients,
     collinearity,
     comparison,
@@ -32,6 +33,7 @@ SECTIONS: dict[str, tuple[str, Callable[[Model, Results], Iterable[Block]]]] = {
     "degrees": ("Choice of degree", degrees.blocks),
     "penalty": ("The penalty", penalty.blocks),
     "descent": ("Gradient descent", descent.blocks),
+    "classification": ("Classification", classification.blocks),
     "residuals": ("Residuals and influence", residuals.blocks),
     "method": ("Method", method.blocks),
 }
@@ -97,5 +99,9 @@ def _title(model: Model) -> str:
     named = " and ".join(inputs[:2])
     if len(inputs) > 2 or len(response + named) > _MOST_TITLE_CHARACTERS:
         named = f"{len(inputs):,} predictors" if len(inputs) > 1 else "one predictor"
-    kind = f"{kind_name(model)} regression" if model.penalisation else "Regression"
+    kind = (
+        f"{kind_name(model)} regression"
+        if model.penalisation or model.generalised
+        else "Regression"
+    )
     return f"{kind} of {response} on {named}"

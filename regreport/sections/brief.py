@@ -11,6 +11,7 @@ from regreport.sections import (
     degrees,
     descent,
     findings,
+    generalised,
     penalty,
     summary,
 )
@@ -29,6 +30,11 @@ def document(model: Model) -> Document:
             coefficients.table(model, brief=True),
             Paragraph(penalty.choice(model, model.penalisation)),
         ]
+    elif model.generalised:
+        blocks += [
+            coefficients.table(model, brief=True),
+            Paragraph(generalised.quality(model, model.generalised)),
+        ]
     elif model.coefficients:
         blocks.append(coefficients.table(model, brief=True))
         statistics = model.statistics
@@ -36,7 +42,7 @@ def document(model: Model) -> Document:
             "{f} on {first} and {second} df",
             f=statistic(model, "f_statistic")[1],
             first=statistics.df_model or 0,
-            second=model.errors.df if model.errors else 0,
+            second=(model.errors.df if model.errors else 0) or 0,
         )
         tests: list[tuple[Textual, Textual]] = [("F", overall), statistic(model, "f_p_value")]
         tests = tests if statistics.f_statistic else []

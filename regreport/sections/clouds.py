@@ -6,6 +6,7 @@ from regreport.document.plots import Axis, Cells, Label, Layer, Line, Plot, Poin
 from regreport.document.text import Text, say
 from regreport.results.model import Model
 from regreport.results.plots import Cloud
+from regreport.sections.generalised import outcome
 
 
 def cloud_layers(cloud: Cloud, *others: Layer) -> list[Layer]:
@@ -44,7 +45,7 @@ def curves_over_data(model: Model, column: str, layers: Sequence[Line | Ribbon])
     return Plot(
         say("Plot of {y} against {x}.", y=model.response or "", x=column),
         Axis(column, "date" if is_date else "linear"),
-        Axis(model.response or "", limits=limits),
+        Axis(outcome(model), limits=limits),
         cloud_layers(cloud, *layers) if cloud else layers,
     )
 

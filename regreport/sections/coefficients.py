@@ -7,6 +7,7 @@ from regreport.document.plots import Axis, Guide, Intervals, Plot
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.results.estimates import Coefficient
 from regreport.results.model import Model, Results
+from regreport.sections import ratios
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     confidence,
@@ -23,7 +24,9 @@ _MOST_PENALISED = 40
 def blocks(model: Model, results: Results) -> Iterator[Block]:
     if model.coefficients:
         yield table(model)
-        yield from _figure(model)
+        if not (model.generalised and model.ratio_kind):
+            yield from _figure(model)
+        yield from ratios.blocks(model)
 
 
 def table(model: Model, brief: bool = False) -> Table:
@@ -31,8 +34,15 @@ def table(model: Model, brief: bool = False) -> Table:
         return _penalised_table(model, brief)
     names, level = Names(model), confidence(model)
     headers: list[Textual] = ["Term", "Estimate", "Std. error"]
-    headers += [say("Lower {level}", level=level), say("Upper {level}", level=level), "t", "p"]
-    headers += [] if brief or not model.terms else ["Per SD", "Beta"]
+    headers += [
+        say("Lower {level}", level=level),
+        say("Upper {level}", level=level),
+        "z" if model.errors and model.errors.df is None else "t",
+        "p",
+    ]
+    headers += (
+        [] if brief or not model.terms else ["Per SD"] if model.generalised else ["Per SD", "Beta"]
+    )
     references = {t.columns[0]: t.references for t in model.terms if t.kind == "factor"}
     body: list[list[Textual]] = []
     for coefficient in model.coefficients:
@@ -92,10 +102,13 @@ def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
 
 
 def _errors_note(model: Model) -> Text:
+    df = model.errors.df if model.errors else None
+    reference = "the normal distribution." if df is None else "t with {df} degrees of freedom."
     note = say(
-        "Standard errors: {kind}. Tests and intervals use t with {df} degrees of freedom.",
+        "Standard errors: {kind}. {wald}ests and intervals use " + reference,
+        wald="Wald t" if model.generalised else "T",
         kind=errors_name(model),
-        df=model.errors.df if model.errors else 0,
+        df=df or 0,
     )
     undefined = any(c.estimate is not None and c.std_error is None for c in model.coefficients)
     cause = (
@@ -106,7 +119,15 @@ def _errors_note(model: Model) -> Text:
 
 def _notes(model: Model, has_all: bool = True) -> list[Text]:
     notes = []
-    if model.terms:
+    if model.generalised:
+        notes.append(
+            say(
+                "Estimates are on the scale of the {link} link. Per SD is for one SD (divisor n) "
+                "of the column.",
+                link=model.generalised.link,
+            )
+        )
+    elif model.terms:
         notes.append(
             say(
                 "Estimates are in the units of the data. Per SD is the change in {y} for one SD "
@@ -129,7 +150,12 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
         )
         notes.append(say("Reference levels: {levels}.", levels=levels))
     if has_all and any(coefficient.estimate is None for coefficient in model.coefficients):
-        notes.append(say("A row of dashes is a column that is constant, or that others determine."))
+        cause = (
+            "has no estimate: see the checks"
+            if model.generalised
+            else "is constant, or that others determine"
+        )
+        notes.append(say(f"A row of dashes is a column that {cause}."))
     if any(
         c.estimate is not None and c.per_sd is None for c in model.coefficients[model.intercept :]
     ):
@@ -158,7 +184,12 @@ def _figure(model: Model) -> Iterator[Figure]:
         rows = sorted(rows, key=lambda row: -abs(row[1]))[:_MOST_PLOTTED]
     plot = Plot(
         "Interval plot of the standardised coefficients.",
-        Axis(say("Change in {y} per SD", y=model.response or "")),
+        Axis(
+            say(
+                "Change in {y} per SD",
+                y="the linear predictor" if model.generalised else model.response or "",
+            )
+        ),
         Axis(),
         [Intervals(*zip(*rows, strict=True)), Guide("x=0")],
     )

@@ -29,8 +29,20 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         if found.correlation or found.correlation_overview:
             yield from matrices.blocks(model)
         return
+    if model.generalised and len(found.columns) < 2:
+        return
     if len(found.columns) > 1:
-        yield Paragraph(_overview(model))
+        weighted = (
+            model.generalised and model.generalised.converged and not model.generalised.separation
+        )
+        yield Paragraph(
+            join(
+                [
+                    _overview(model),
+                    "All of this section uses the fit's final weights." if weighted else "",
+                ]
+            )
+        )
     if found.columns:
         yield from matrices.blocks(model)
     if found.feasible_correlation and found.correlation:

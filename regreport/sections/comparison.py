@@ -15,7 +15,16 @@ from regreport.sections.phrases import errors_name, f_number, kind_name, listed,
 
 _MOST_ROWS = 40
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
-_ON_THE_RESPONSE = ("r_squared", "adj_r_squared", "sigma", "loocv_mse", "cv_mse")
+_ON_THE_RESPONSE = (
+    "r_squared",
+    "adj_r_squared",
+    "sigma",
+    "loocv_mse",
+    "cv_mse",
+    "deviance_explained",
+    "auc",
+    "cv_auc",
+)
 
 
 def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
@@ -23,7 +32,7 @@ def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
     if remarks := _remarks(models, comparison):
         yield Paragraph(remarks)
     if comparison.nested:
-        yield _nested(comparison)
+        yield _nested(comparison, models)
     yield Card("Checks", [_verdict(model) for model in models])
 
 
@@ -91,6 +100,7 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
 
     for heading, describe in (
         ("Response", lambda m: m.response or ""),
+        ("Offset", lambda m: m.offset or "none"),
         ("Method", kind_name),
         ("Errors", errors_name),
     ):
@@ -154,15 +164,13 @@ def _stars(p_value: float | None) -> str:
 def _remarks(models: list[Model], comparison: Comparison) -> Text:
     remarks: list[Textual] = []
     if not comparison.same_rows:
-        counts = listed(
-            [say("{name}: {n}", name=model.name, n=model.data.n_used) for model in models]
-        )
+        counts = listed([say("{name}: {n}", name=model.name, n=model.n_obs) for model in models])
         remarks.append(
             say(
-                "The models were fitted to different rows ({counts}), so their estimates and "
-                "measures of fit may differ for that reason alone. They are not ranked by AIC, "
-                "and no F test crosses different rows. Refit them on their common rows to "
-                "compare them.",
+                "The models were fitted to different rows ({counts}), or in a different order, "
+                "so their estimates and measures of fit may differ for that reason alone. They "
+                "are not ranked by AIC, and no F test crosses different rows. Refit them on "
+                "their common rows to compare them.",
                 counts=counts,
             )
         )
@@ -178,11 +186,9 @@ def _remarks(models: list[Model], comparison: Comparison) -> Text:
         if aic is not None
     )
     if comparison.same_rows and not comparison.same_response:
-        remarks.append("The responses differ, so R² and residual SDs are not compared.")
+        remarks.append("The responses or offsets differ, so R² and residual SDs are not compared.")
         if len(ranked) > 1:
-            remarks.append(
-                "AIC and BIC have been brought to the scale of the untransformed response."
-            )
+            remarks.append("AIC and BIC are all on the scale of the untransformed response.")
     if len(ranked) > 1:
         gap = ranked[1][0] - ranked[0][0]
         template = "{best} has the lowest AIC, {gap} below {next}"
@@ -200,13 +206,13 @@ def _remarks(models: list[Model], comparison: Comparison) -> Text:
     return join(remarks)
 
 
-def _nested(comparison: Comparison) -> Table:
+def _nested(comparison: Comparison, models: list[Model]) -> Table:
     body: list[list[Textual]] = [
         [
             t.larger,
             t.smaller,
             Number(t.df, "count"),
-            Number(t.df_residual, "count"),
+            Number(t.df_residual, "count") if t.df_residual else "∞",
             f_number(t.statistic),
             Number(t.p_value, "p"),
         ]
@@ -215,6 +221,10 @@ def _nested(comparison: Comparison) -> Table:
     notes = [
         "A small p says that the added terms matter. Each test uses the larger model's errors."
     ]
+    if any(model.generalised for model in models):
+        notes.append(
+            "For a generalised model, F is the deviance removed for each df, over the dispersion."
+        )
     if any(test.statistic is None for test in comparison.nested):
         notes.append("A dash is a test that those errors cannot support.")
     headers = ["Model", "Against", "Added df", "Residual df", "F", "p"]

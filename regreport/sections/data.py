@@ -11,6 +11,7 @@ from regreport.results.description import FactorSummary, Listing, NumericSummary
 from regreport.results.model import Model, Results
 from regreport.results.plots import FittedCurve
 from regreport.sections.clouds import curves_over_data, density_note
+from regreport.sections.generalised import outcome
 from regreport.sections.phrases import confidence, counted, largest_first, listed, rows
 
 _MOST_PLOTTED_LEVELS = 12
@@ -115,10 +116,15 @@ def _numeric_row(row: NumericSummary) -> list[Textual]:
 
 
 def _factor_table(model: Model) -> Table:
-    headers: list[Textual] = ["Variable", "Level", "Rows", "Share"]
+    headers: list[Textual] = [
+        "Variable",
+        "Level",
+        "Cases" if model.data.frequencies else "Rows",
+        "Share",
+    ]
     has_means = any(v.response_mean is not None for f in model.data.factors for v in f.levels)
     if has_means:
-        headers.append(say("Mean of {y}", y=model.response or ""))
+        headers.append(say("Mean of {y}", y=outcome(model)))
     body: list[list[Textual]] = []
     notes = []
     for factor in model.data.factors:

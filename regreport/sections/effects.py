@@ -9,6 +9,7 @@ from regreport.document.text import Number, Text, join, say
 from regreport.results.estimates import Coefficient, ModelColumn, Term
 from regreport.results.model import Model
 from regreport.results.plots import Curve
+from regreport.sections import generalised
 from regreport.sections.names import Names
 from regreport.sections.phrases import confidence, counted, listed
 
@@ -17,6 +18,7 @@ _MOST_EFFECTS = 4
 
 def blocks(model: Model) -> Iterator[Block]:
     uses = Counter(name for term in model.terms for name in term.inputs)
+    uses.update(model.offset_inputs)
     simple = [
         term
         for term in model.terms
@@ -99,6 +101,20 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
     size: Text = (Number(step, "plain"),)
     if unit:
         step, size = _period(step)
+    if model.ratio_kind or model.generalised:
+        where = (
+            "Where {x} is higher by {step},"
+            if part.level is None
+            else "Where {x} is {level} rather than {reference},"
+        )
+        start = say(
+            where,
+            x=part.text,
+            step=size,
+            level=part.level or "",
+            reference=term.references.get(part.text, ""),
+        )
+        return join([start, _on_another_scale(model, coefficient, step)])
     sign = math.copysign(step, estimate)
     resolution = (coefficient.std_error or 0.0) * step
     digits = 1 if resolution else 3 if model.penalisation else 4
@@ -131,6 +147,47 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
     )
 
 
+def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Text:
+    """As a ratio where the link gives one, and otherwise only as a direction."""
+    ratio = next((row for row in model.ratios if row.term == coefficient.term), None)
+    response, estimate = generalised.outcome(model), coefficient.estimate or 0.0
+    if (
+        not (ratio and ratio.ratio and ratio.conf_low and ratio.conf_high)
+        or not ratio.conf_low ** min(step, 1) > 1e-9
+        or abs(math.log(ratio.ratio)) * step > 50
+    ):
+        is_reversed = model.generalised is not None and model.generalised.link in (
+            "inverse",
+            "1/mu^2",
+        )
+        return say(
+            "{y} is {direction} on average.",
+            y=f"the chance of {response}"
+            if model.generalised and model.generalised.event
+            else response,
+            direction="higher" if (estimate > 0) != is_reversed else "lower",
+        )
+    middle, low, high = (value**step for value in (ratio.ratio, ratio.conf_low, ratio.conf_high))
+    subject = {
+        "odds": f"the odds of {response} are",
+        "risk": f"the chance of {response} is",
+        "geometric mean": f"{response.partition('(')[2][:-1] or response} is typically",
+    }.get(model.ratio_kind or "", f"the mean of {response} is")
+    figures = {
+        key: Number(value, digits=2, resolution=(high - low) / 4)
+        for key, value in (("ratio", middle), ("low", low), ("high", high))
+    }
+    return say(
+        "{subject} {ratio} times as high, or {percent} {direction} ({level} interval {low} to "
+        "{high} times).",
+        subject=subject,
+        percent=Number(abs(middle - 1), "percent"),
+        direction="higher" if middle > 1 else "lower",
+        level=confidence(model),
+        **figures,
+    )
+
+
 def _period(days: float) -> tuple[float, Text]:
     if days >= 1:
         return days, counted(int(days), "{count} day", "{count} days")
@@ -139,7 +196,8 @@ def _period(days: float) -> tuple[float, Text]:
 
 def _round_step(model: Model, column: ModelColumn) -> float:
     """One unit, unless the data spans very few or very many of them: then a power of ten."""
-    span = 4 * column.sd
+    is_indicator = math.isclose(column.sd**2, column.mean * (1 - column.mean))
+    span = 1.0 if is_indicator else 4 * column.sd
     for row in model.data.numeric:
         if row.name == column.parts[0].text and row.low is not None and row.high is not None:
             span = row.high - row.low

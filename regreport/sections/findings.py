@@ -6,7 +6,7 @@ from regreport.document.blocks import Callout, Card
 from regreport.document.text import Number, Text, join, say
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections import descent, verdicts
+from regreport.sections import descent, generalised, verdicts
 from regreport.sections.names import Names
 from regreport.sections.phrases import counted, listed, named_rows
 
@@ -90,7 +90,7 @@ def _aliased(finding: Finding, model: Model) -> Text:
             sentences.append(
                 say("In every row, {equations}. {advice}", equations=equations, advice=advice)
             )
-    if model.kind == "ols":
+    if model.coefficients:
         sentences.append(
             counted(
                 len(exact),
@@ -140,6 +140,14 @@ def _collinearity(finding: Finding, model: Model) -> Text:
 
 def _leverage_one(finding: Finding, model: Model) -> Text:
     count = finding.values["count"]
+    if model.errors and model.errors.vcov.startswith("HC"):
+        return say(
+            "The model passes exactly through {rows} (leverage 1), which hides the error there. "
+            "So every {kind} error and test that depends on it is undefined. Merge rare levels, "
+            "or use classical errors.",
+            rows=named_rows(model, finding.values["rows"], count),
+            kind=model.errors.vcov,
+        )
     return counted(
         count,
         "The model passes exactly through {rows} (leverage 1), so some coefficient rests on that "
@@ -180,6 +188,13 @@ def _constant_column(finding: Finding, model: Model) -> Text:
 def _not_converged(finding: Finding, model: Model) -> Text:
     if model.descent:
         return descent.outcome(model.descent)
+    if model.generalised:
+        return say(
+            "The fit had not settled after {count} iterations, so no estimates are shown. Its "
+            "optimum may lie at the edge of the family's range; try the default link or fewer "
+            "terms.",
+            count=finding.values["iterations"],
+        )
     return say(
         "The weights meet the lasso's optimality conditions only to {breach} of the penalty, which "
         "is too small for columns this collinear. Use a larger penalty.",
@@ -227,6 +242,8 @@ _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
     "serial_correlation": ("Serial correlation", verdicts.serial_correlation),
     "non_normal": ("Shape of the errors", verdicts.non_normal),
     "few_clusters": ("Number of clusters", verdicts.few_clusters),
+    "separation": ("Separation", generalised.separation),
+    "overdispersion": ("Dispersion", generalised.overdispersion),
     "constant_column": ("Constant columns", _constant_column),
     "not_converged": ("Convergence", _not_converged),
     "penalty_at_edge": ("Range of penalties", _penalty_at_edge),
@@ -256,6 +273,8 @@ _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
 }
 
 _PASSED = {
+    "separation": "No combination of terms predicts an outcome perfectly.",
+    "overdispersion": "The response varies about as much as the family allows, or less.",
     "no_signal": "Left-out rows are predicted clearly better than by the mean.",
     "influential_rows": "No outlier moves the estimates by much.",
     "nonlinearity": "No missed curve of any consequence was found.",

@@ -7,18 +7,28 @@ from regreport.document.plots import Axis, Guide, Plot
 from regreport.document.text import Number, Textual, join, say
 from regreport.results.glossary import GLOSSARY
 from regreport.results.model import Model, Results
+from regreport.sections import generalised
 from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
 from regreport.sections.phrases import degeneracy_notes, f_number, statistic, test_note
 
-_PENALISED = ("cv_mse", "penalty", "effective_df")
+_LEAST_SQUARES = (
+    "r", "r_squared", "adj_r_squared", "variance_total", "variance_explained", "mse", "sigma",
+    "loocv_mse", "f_statistic", "f_p_value", "log_likelihood", "aic", "bic",
+)  # fmt: skip
+_GENERALISED_ONLY = ("deviance", "null_deviance")
 _NEED_TERMS = ("r", "f_statistic", "f_p_value")
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
     if not model.coefficients:
         return
-    yield _statistics(model)
+    if (table := _statistics(model)).rows:
+        yield table
+    if model.generalised:
+        yield from generalised.fit_blocks(model, model.generalised)
+        if model.generalised.event or not model.generalised.converged:
+            return
     if not (model.statistics.df_model or model.statistics.r):
         return
     if model.anova:
@@ -40,26 +50,33 @@ def _statistics(model: Model) -> Table:
     keys = [
         key
         for key in GLOSSARY
-        if key not in _PENALISED and (statistics.df_model or key not in _NEED_TERMS)
+        if key in _LEAST_SQUARES and (statistics.df_model or key not in _NEED_TERMS)
     ]
-    if model.penalisation:
-        keys = [key for key in GLOSSARY if statistics[key] is not None]
+    present = [
+        k
+        for k in GLOSSARY
+        if statistics[k] is not None and (model.generalised or k not in _GENERALISED_ONLY)
+    ]
+    keys = [key for key in GLOSSARY if key in present or (model.kind == "ols" and key in keys)]
     notes: list[Textual] = list(degeneracy_notes(model))
-    if statistics.f_statistic is not None:
-        df = {"first": statistics.df_model or 0, "second": model.errors.df if model.errors else 0}
+    if statistics.f_statistic is not None and model.errors:
+        df: dict[str, Textual | int] = {
+            "first": statistics.df_model or 0,
+            "second": model.errors.df or "infinite",
+        }
         notes.append(say("F has {first} and {second} degrees of freedom.", **df))
     if statistics.df_model:
         notes.append(test_note(model, [statistics.f_statistic]))
-    if model.leverage_one.count and statistics.df_residual:
+    if model.leverage_one.count and statistics.df_residual and "loocv_mse" in keys:
         notes.append("The LOOCV error is undefined, because a row has leverage 1.")
     if "r" in keys and statistics.r is None and not statistics.degeneracy:
         notes.append("r is undefined, because the observed or the fitted values do not vary.")
-    if not model.intercept:
+    if not model.intercept and "r_squared" in keys:
         notes.append(
             "With no intercept, variation is measured from zero, so R² cannot be compared with "
             "that of a model that has one."
         )
-    if model.offset:
+    if model.offset and "r_squared" in keys:
         notes.append("r, R² and the variances are those of the response less the offset.")
     body: list[list[Textual]] = [[*statistic(model, key), _definition(model, key)] for key in keys]
     headers = ["Statistic", "Value", "Meaning"]

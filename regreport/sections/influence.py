@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Line, Plot
 from regreport.document.text import Number, Textual, join, say
-from regreport.results.diagnostics import Alternative, Diagnostics, Test
+from regreport.results.diagnostics import Alternative, Diagnostics, Test, UnusualRow
 from regreport.results.model import Model
 from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
@@ -15,11 +15,13 @@ _MOST_ROWS = 25
 
 
 def blocks(model: Model) -> Iterator[Block]:
+    if model.generalised and model.generalised.unusual:
+        yield _unusual(model, model.generalised.unusual)
     if not (found := model.diagnostics):
         return
     yield _tests(found)
     if found.unusual:
-        yield _unusual(model, found)
+        yield _unusual(model, found.unusual)
     codes = {finding.code: finding for finding in model.findings}
     if "influential_rows" in codes and found.deletion:
         rows = named_rows(model, found.deletion.labels, found.deletion.count)
@@ -74,7 +76,7 @@ def _tests(found: Diagnostics) -> Table:
     )
 
 
-def _unusual(model: Model, found: Diagnostics) -> Table:
+def _unusual(model: Model, rows: list[UnusualRow]) -> Table:
     names = Names(model)
     body: list[list[Textual]] = [
         [
@@ -88,7 +90,7 @@ def _unusual(model: Model, found: Diagnostics) -> Table:
             Number(row.dfbetas, "criterion"),
             names.column(row.moves),
         ]
-        for row in found.unusual
+        for row in rows
     ]
     stub = model.data.id_column or model.data.row_noun.capitalize()
     headers = [
@@ -106,7 +108,7 @@ def _unusual(model: Model, found: Diagnostics) -> Table:
         "Student. is the studentised residual. DFFITS is how far a row moves its own fitted value, "
         "and DFBETAS the furthest that it moves a coefficient, both in standard errors."
     ]
-    if any(row.student_residual is None for row in found.unusual):
+    if any(row.student_residual is None for row in rows):
         notes.append("A dash is infinite: the other rows are fitted exactly.")
     return Table(
         "unusual", "The most influential rows, and the largest outlier.", headers, body, notes

@@ -42,6 +42,7 @@ def labelled(model: Model) -> Model:
     return replace(
         model,
         response=model.response and label(model.response),
+        offset_inputs=[*map(label, model.offset_inputs)],
         columns=[
             replace(c, parts=[replace(p, text=label(p.text)) for p in c.parts])
             for c in model.columns

@@ -29,7 +29,7 @@ def blocks(model: Model) -> Iterator[Block]:
         covariance = [*covariance, [*found.response_covariance, found.response_variance]]
     if len(names) < 2:
         return
-    what = "the model's columns and the response" if model.response else "the columns"
+    what = "the model's columns and the response" if found.response_correlation else "the columns"
     notes = ["Blue is positive and orange negative, darker where stronger."]
     if any(value is None for row in correlation for value in row):
         notes.append(_CONSTANT_NOTE)

@@ -8,6 +8,7 @@ from regreport.document.maths import Math, fraction, hat, norm, row, sub, sup
 from regreport.document.text import Number, Textual, say
 from regreport.results.model import Model, Results
 from regreport.results.penalties import Penalisation
+from regreport.sections import generalised
 from regreport.sections.phrases import confidence, listed
 
 T = TypeVar("T")
@@ -22,7 +23,9 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 def for_models(models: list[Model], results: Results) -> Iterator[Block]:
     """What several models have in common is said once."""
     fitted = [model for model in models if model.coefficients]
-    for group in _distinct([*map(_loss, fitted), *map(_estimator, fitted)]):
+    for group in _distinct(
+        [*(_loss(model) for model in fitted if not model.generalised), *map(_estimator, fitted)]
+    ):
         yield from group
     if any(len(model.columns) > 1 and model.collinearity.factored for model in models):
         yield Paragraph(
@@ -74,6 +77,8 @@ def _loss(model: Model) -> list[Block]:
 
 
 def _estimator(model: Model) -> list[Block]:
+    if model.generalised:
+        return generalised.estimator(model, model.generalised)
     if chosen := model.penalisation:
         return _penalised(model, chosen)
     if model.intercept:
@@ -147,6 +152,18 @@ def _conventions(model: Model) -> Iterator[Textual]:
             level=confidence(model),
         )
         yield "AIC and BIC count the error variance as a parameter. The LOOCV error is exact."
+    if model.generalised:
+        yield say(
+            "Tests and {level} intervals are Wald's, on the scale of the link.",
+            level=confidence(model),
+        )
+        if model.errors and model.errors.vcov != "classical":
+            yield _errors(model)
+        if model.generalised.theta_at_limit:
+            yield (
+                "θ has no finite estimate: the counts vary no more than Poisson ones, and the "
+                "fit is Poisson's."
+            )
     if model.degrees:
         yield (
             "Tests and intervals do not allow for the degree having been chosen from the same data."
@@ -192,7 +209,7 @@ def _conventions(model: Model) -> Iterator[Textual]:
                 knots=listed(knots, 20),
             )
     yield "A row is left out if any column that the model uses is missing in it."
-    if not model.penalisation and not model.descent:
+    if not (model.penalisation or model.descent or model.generalised):
         yield (
             "The equations were solved in 32-digit arithmetic."
             if model.extended_precision

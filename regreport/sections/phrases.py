@@ -51,6 +51,9 @@ def shortened(name: str, most: int) -> str:
 
 
 def kind_name(model: Model) -> str:
+    if found := model.generalised:
+        family = found.family.replace(".", " ").capitalize().replace("gaussian", "Gaussian")
+        return "Logistic" if model.kind == "logit" else f"{family} ({found.link} link)"
     if model.penalisation and 0 < model.penalisation.l1_ratio < 1:
         return "Elastic net"
     return {"ols": "Least squares", "collinearity": "Columns"}.get(

@@ -29,18 +29,27 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         "or funnel, and follow the line of the Q-Q plot."
     )
     tilt = "A penalty pulls fitted values towards the mean, so some upward tilt is expected."
+    label = "Weighted residual" if model.data.weights and not model.data.frequencies else "Residual"
+    if model.generalised:
+        label = f"{model.generalised.residual_kind.capitalize()} residual"
+        assumption = (
+            "Quantile residuals are normal if the model is right; for counts they include some "
+            "jitter."
+            if model.generalised.residual_kind == "quantile"
+            else "A quasi family has no distribution, so these are standardised deviance residuals."
+        )
     yield Paragraph(join([reading, tilt] if model.penalisation else [assumption, reading]), "lead")
     against_fitted = Plot(
         "Scatter plot of the residuals against the fitted values.",
         Axis(say("Fitted {y}", y=model.response or "")),
-        Axis("Weighted residual" if model.data.weights else "Residual"),
+        Axis(label),
         cloud_layers(residuals, Guide("y=0"), *([Line(smooth.x, smooth.y)] if smooth else [])),
     )
     band = Ribbon(normal.band.x, normal.band.low, normal.band.high)
     quantiles = Plot(
         "Normal Q-Q plot of the standardised residuals.",
         Axis("Normal quantile"),
-        Axis("Standardised residual"),
+        Axis(label if model.generalised else "Standardised residual"),
         cloud_layers(normal.cloud, band, Guide("y=x")),
     )
     caption = [

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Facts, Paragraph, Relation
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.results.model import Model, Results
-from regreport.sections import degrees, effects, findings, penalty
+from regreport.sections import degrees, effects, findings, generalised, penalty
 from regreport.sections.collinearity import headline_figures
 from regreport.sections.names import MOST_TERMS, Names, linear_sum
 from regreport.sections.phrases import confidence, kind_name, rows, shortened, statistic
@@ -23,11 +23,21 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if model.kind == "collinearity":
         yield facts(model)
     else:
-        yield _equation(model)
+        if not model.generalised or (
+            model.generalised.converged and not model.generalised.separation
+        ):
+            yield _equation(model)
         yield facts(model)
         if model.degrees:
             yield Paragraph(degrees.recommendation(model.degrees))
-        if model.penalisation:
+        if model.generalised:
+            if sentences := generalised.quality(model, model.generalised):
+                yield Paragraph(sentences)
+            if model.terms and any(
+                c.p_value is not None for c in model.coefficients[model.intercept :]
+            ):
+                yield from effects.blocks(model)
+        elif model.penalisation:
             yield Paragraph(
                 join([_penalised_quality(model), penalty.choice(model, model.penalisation)])
             )
@@ -57,6 +67,12 @@ def facts(model: Model) -> Facts:
     keys = ["r_squared", "adj_r_squared", "sigma"]
     if model.kind == "ridge":
         keys = ["penalty", "effective_df", "r_squared", "loocv_mse"]
+    if model.generalised:
+        keys = [
+            k
+            for k in ("deviance_explained", "auc", "cv_auc", "theta", "aic")
+            if model.statistics[k] is not None
+        ]
     items = [used, *(statistic(model, key) for key in keys)]
     if model.kind == "lasso":
         count = say("{kept} of {count}", kept=penalty.kept(model), count=len(model.columns))
@@ -74,7 +90,13 @@ def _equation(model: Model) -> Relation:
         estimates = dict(sorted(estimates.items(), key=lambda item: -sizes[item[0]]))
     weights = [(names.operand(name), estimate) for name, estimate in estimates.items() if estimate]
     like = Number(None, "plain", 12)
-    if sigma := _typical_error(model) if model.penalisation else model.statistics.typical_error:
+    if (
+        sigma := 0.1
+        if model.generalised
+        else _typical_error(model)
+        if model.penalisation
+        else model.statistics.typical_error
+    ):
         # Large terms that cancel need more digits, or the equation would not give the fit.
         terms_sizes = [
             abs(estimates.get(c.name, 0.0)) * math.hypot(c.mean, c.sd) for c in model.columns
@@ -83,7 +105,9 @@ def _equation(model: Model) -> Relation:
         like = Number(None, digits=min(max(digits, 4), 15))
     terms = linear_sum(constant, weights, like)
     offset = [say("+ {offset}", offset=model.offset)] if model.offset else []
-    return Relation([say("fitted {response} =", response=model.response or ""), *terms, *offset])
+    left = say("fitted {response} =", response=model.response or "")
+    left = generalised.equation_left(model, model.generalised) if model.generalised else left
+    return Relation([left, *terms, *offset])
 
 
 def _typical_error(model: Model) -> float | None:

@@ -7,10 +7,11 @@ from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
 from regreport.document.text import Number, Textual, join, say
 from regreport.results.inference import Estimate, FactorMeans
 from regreport.results.model import Model, Results
+from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
 from regreport.sections.phrases import confidence, f_number, test_note
 
-_INESTIMABLE = "A dash cannot be estimated, as when a combination of levels has no rows."
+_INESTIMABLE = "A dash cannot be estimated, because a combination of levels has too few rows."
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -20,6 +21,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         yield _term_tests(model)
     yield from _figure(model)
     for factor in model.means:
+        if all(row.estimate is None for row in factor.means):
+            continue
         yield _means(model, factor)
         if len(factor.contrasts) > 1:
             yield _contrasts(model, factor)
@@ -50,6 +53,21 @@ def _hypotheses(model: Model) -> Table:
 
 def _term_tests(model: Model) -> Table:
     names = Names(model)
+    if model.generalised:
+        rows: list[list[Textual]] = [
+            [
+                names.term(t.term),
+                Number(t.df, "count"),
+                f_number(t.statistic),
+                Number(t.p_value, "p"),
+            ]
+            for t in model.term_tests
+        ]
+        note = (
+            "Each term is tested given all the others that do not contain it. F is Wald's χ² "
+            "over its df; a dash has no test."
+        )
+        return Table("type-two", "Type II Wald tests.", ["Term", "df", "F", "p"], rows, [note])
     partial = dict(
         zip((column.name for column in model.columns), model.partial_correlations, strict=True)
     )
@@ -77,7 +95,7 @@ def _term_tests(model: Model) -> Table:
 
 
 def _figure(model: Model) -> Iterator[Figure]:
-    response, plots = f"Fitted {model.response}", []
+    response, plots = f"Fitted {outcome(model)}", []
     dates = {row.name for row in model.data.numeric if row.unit == "date"}
     curves = [effect.fitted for effect in model.plots.effects]
     ends = [v for f in curves for v in (f.band.low + f.band.high if f.band else f.curve.y)]
@@ -93,7 +111,7 @@ def _figure(model: Model) -> Iterator[Figure]:
         plots.append(
             Plot(f"The effect of {effect.column}.", x, Axis(response, limits=limits), layers)
         )
-    for factor in model.means:
+    for factor in [] if model.generalised else model.means:
         rows = [
             (m.label, m.estimate, m.conf_low, m.conf_high)
             for m in factor.means
@@ -124,6 +142,10 @@ def _figure(model: Model) -> Iterator[Figure]:
     yield Figure("effects", join(caption), plots)
 
 
+def _scale(model: Model) -> str:
+    return f", on the scale of the {model.generalised.link} link" if model.generalised else ""
+
+
 def _cells(row: Estimate) -> list[Textual]:
     limits = (Number(value, resolution=row.std_error) for value in (row.conf_low, row.conf_high))
     return [
@@ -142,7 +164,10 @@ def _means(model: Model, factor: FactorMeans) -> Table:
     notes = ["Numbers are held at their means, and the levels of any other factor count equally."]
     notes += [_INESTIMABLE] * any(row.std_error is None for row in factor.means)
     caption = say(
-        "Adjusted means of {y} by {factor}.", y=model.response or "", factor=factor.factor
+        "Adjusted means of {y} by {factor}{scale}.",
+        scale=_scale(model),
+        y=outcome(model),
+        factor=factor.factor,
     )
     headers = [factor.factor, "Mean", "Std. error", *_limits(model)]
     return Table("means", caption, headers, [*map(_cells, factor.means)], notes, linked=range(1, 5))
@@ -158,6 +183,10 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
         "Bonferroni's."
     ]
     notes += [_INESTIMABLE] * any(row.std_error is None for row in factor.contrasts)
-    caption = say("Differences between the adjusted means of {factor}.", factor=factor.factor)
+    caption = say(
+        "Differences between the adjusted means of {factor}{scale}.",
+        scale=_scale(model),
+        factor=factor.factor,
+    )
     headers = ["Levels", "Difference", "Std. error", *_limits(model), "t", "p"]
     return Table("contrasts", caption, headers, body, notes, linked=range(1, 5))

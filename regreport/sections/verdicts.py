@@ -4,6 +4,7 @@ from regreport.document.text import Number, Text, join, say
 from regreport.results.diagnostics import Alternative
 from regreport.results.findings import Finding
 from regreport.results.model import Model
+from regreport.sections import generalised
 from regreport.sections.names import Names
 from regreport.sections.phrases import listed, named_rows
 
@@ -51,6 +52,8 @@ def nonlinearity(finding: Finding, model: Model) -> Text:
 
 
 def influential_rows(finding: Finding, model: Model) -> Text:
+    if model.generalised:
+        return generalised.influential_rows(finding, model)
     assert model.diagnostics is not None and model.diagnostics.deletion is not None
     values, names = finding.values, Names(model)
     now = {coefficient.term: coefficient for coefficient in model.coefficients}
@@ -103,11 +106,17 @@ def non_normal(finding: Finding, model: Model) -> Text:
 
 
 def few_clusters(finding: Finding, model: Model) -> Text:
-    return say(
+    thin = say(
+        "A handful of clusters decide {columns}, so the errors and p-values shown there are far "
+        "too small and should not be used.",
+        columns=listed([*map(Names(model).column, finding.terms)] or [""]),
+    )
+    few = say(
         "With only {count} clusters, clustered errors tend to be too small and p-values too low. "
         "Treat borderline results with caution.",
         count=finding.values["count"],
     )
+    return join([few if finding.values["few"] else "", thin if finding.terms else ""])
 
 
 def _axis(finding: Finding, model: Model) -> str:
@@ -119,8 +128,13 @@ def _under(finding: Finding, model: Model, kind: str, other: Alternative) -> Tex
     low, high = (
         Number(finding.values[key], "criterion") for key in ("least_ratio", "largest_ratio")
     )
+    span = (
+        "{low} to {high}"
+        if finding.values["largest_ratio"] - finding.values["least_ratio"] > 0.01
+        else "{low}"
+    )
     ratios = say(
-        "{kind} standard errors are {low} to {high} times those shown.",
+        "{kind} standard errors are " + span + " times those shown.",
         kind=kind,
         low=low,
         high=high,
@@ -141,5 +155,5 @@ def _changes(finding: Finding, model: Model, other: Alternative) -> Text:
         if c.term in finding.values["changed"]
     ]
     if not changes:
-        return say("No conclusion about a slope changes.")
+        return say("No conclusion about a slope changes.") if model.terms else ()
     return say("The conclusion changes for {terms}.", terms=listed(changes, _MOST_MOVED + 1))

@@ -74,6 +74,8 @@ def _store(name: str, column: pd.Series[Any]) -> StoredColumn:
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return _labelled(ColumnType("category"), column.cat.codes.to_numpy(), dtype.categories)
+    if isinstance(dtype, pd.PeriodDtype):
+        return _store(name, column.dt.to_timestamp())
     if isinstance(dtype, pd.SparseDtype):
         return _store(name, pd.Series(np.asarray(column)))
     if dtype.kind in "biuf":

@@ -89,7 +89,9 @@ def test_sections_can_be_chosen_or_left_out():
 
     assert tuple(SECTIONS) == SECTION_NAMES
     assert shown() == [
-        n for n in SECTION_NAMES if n not in ("effects", "degrees", "penalty", "descent")
+        n
+        for n in SECTION_NAMES
+        if n not in ("effects", "degrees", "penalty", "descent", "classification")
     ]
     assert shown(sections=["fit", "summary"]) == ["summary", "fit"]
     assert "data" not in shown(omit=["data"])

@@ -23,6 +23,13 @@ def test_a_log_response_is_compared_on_the_responses_own_scale():
     assert "0.9830" not in text
 
 
+def test_other_rows_at_the_same_positions_are_different_rows():
+    data = random_frame(40, 1).assign(n=2)
+    halves = {"a": rr.ols("y ~ x0", data.head(20)), "b": rr.ols("y ~ x0", data.tail(20))}
+    counted = {"a": rr.ols("y ~ x0", data), "b": rr.ols("y ~ x0", data, frequencies="n")}
+    assert not any(rr.report(models).results.comparison.same_rows for models in (halves, counted))
+
+
 def test_different_responses_have_no_common_criterion():
     models = {"a": rr.ols("y ~ x", line()), "b": rr.ols("x ~ y", line())}
     assert rr.report(models).results.comparison.aic == [None, None]

@@ -54,6 +54,19 @@ def test_the_fit_without_influential_rows_is_the_refit(weights):
     assert f"Without who r{flagged[0]}, r{flagged[1]}" in named.message
 
 
+def test_an_estimate_that_rests_on_one_cluster_is_flagged():
+    data = random_frame(400, 1).assign(g=np.arange(400) // 10).eval("treated = (g == 0) * 1")
+    assert finding(rr.ols("y ~ x0 + treated", data, cluster="g"), "few_clusters").terms == [
+        "treated"
+    ]
+    assert "few_clusters" not in codes(rr.ols("y ~ x0", data, cluster="g"))
+
+
+def test_a_mean_has_no_axis_for_a_pattern():
+    found = rr.ols("y ~ 1", random_frame(50, 1)).diagnostics
+    assert (found.spread, found.curve) == (None, None)
+
+
 def test_the_mistyped_abalone_is_found():
     found = finding(rr.ols("rings ~ .", shared("abalone_mfi.csv")), "influential_rows")
     assert found.values["rows"][0] == "2053"

@@ -32,7 +32,7 @@ def test_lm(case, either_route):
     first = fit.observations().head()
     close(first["leverage"], case["leverage"], 1e-9)
     close(first["std_residual"], case["std_residual"], 1e-8)
-    predicted = fit.predict(data.iloc[case["new_rows"]], interval="prediction")
+    predicted = fit.predict(data.iloc[case["new_rows"]], interval="prediction", scale="link")
     close(predicted[["fitted", "lower", "upper"]], case["prediction"], 1e-8)
 
 

@@ -70,6 +70,14 @@ BUILDERS = {
         "y ~ x + last", line(last=X == 8), vcov="HC3", time="x"
     ).report(),
     "lone outlier": lambda: rr.ols("y ~ x", line(y=X + (X == 7))).report(),
+    "logit": lambda: rr.logit("vote ~ age + selfLR + factor(educ)", load("anes96")).report(),
+    "sigmoid": lambda: rr.logit("z ~ x", line(z=[0, 0, 1, 0, 1, 0, 1, 1]), method="firth").report(),
+    "separated": lambda: rr.logit("I(x > 4) ~ x", line()).report(),
+    "counts": lambda: rr.glm(
+        "n ~ x + g", line(n=[0, 0, 0, 9, 1, 30, 2, 7], g=list("aaabbccc")), family="poisson"
+    ).report(),
+    "gamma": lambda: rr.report({n: rr.glm(f"y ~ {n}", line(), family="Gamma") for n in ("1", "x")}),
+    "logged": lambda: rr.ols("log(y) ~ x", line()).report(),
     "collinearity": lambda: rr.collinearity("~ x + y + z", line(z=X)).report(),
 }
 

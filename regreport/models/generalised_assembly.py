@@ -1,0 +1,146 @@
+"""A generalised linear model as the one record that checks and reports read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import nan
+
+import numpy as np
+from msgspec.structs import replace
+
+from regreport.models import influence
+from regreport.models.assembly import LeastSquaresModel
+from regreport.models.classification import Classifier
+from regreport.models.collinearity import CollinearityAnalysis
+from regreport.models.diagnostics import Diagnosis
+from regreport.models.extent import Extent
+from regreport.models.fitted import Table
+from regreport.models.generalised import Generalised
+from regreport.models.irls import MOST_THETA
+from regreport.models.marginal_effects import marginal_effects
+from regreport.models.ratios import ratio_kind
+from regreport.models.scan import Totals
+from regreport.numerics import distributions
+from regreport.results import generalised
+from regreport.results.description import RowDetail
+from regreport.results.estimates import Statistics
+from regreport.results.model import Model
+from regreport.results.record import defined
+from regreport.sources.chunk import Chunk
+
+# Terms × rows × columns². Above this a report leaves the analysis of deviance to `anova()`.
+_MOST_DEVIANCE_WORK = 5e9
+
+
+class GeneralisedDiagnosis(Diagnosis):
+    """Influence and effects. The tests of a normal model's residuals do not apply."""
+
+    def __init__(self, fit: Generalised) -> None:
+        super().__init__(fit)
+        self.applies, self._added = False, []
+
+    def observe(self, chunk: Chunk) -> tuple[Table, Totals]:
+        rows = self._fit.fitted_rows(chunk)
+        table = self._fit.observed(chunk, rows)
+        totals = self._sketches(chunk, rows, table) if np.isfinite(self._fit.sigma) else {}
+        quantile = table["quantile_residual"]
+        shown = quantile if np.isfinite(quantile).any() else table["std_residual"]
+        return table | {"plotted": shown if np.isfinite(self._fit.sigma) else shown * nan}, totals
+
+
+class GeneralisedModel(LeastSquaresModel):
+    fit: Generalised
+
+    def __init__(
+        self, fit: Generalised, kind: str, threshold: float, hypotheses: Sequence[str]
+    ) -> None:
+        super().__init__(fit, None, hypotheses)
+        self.solution, self.kind, self.threshold = fit.base, kind, threshold
+
+    @cached_property
+    def collinearity(self) -> CollinearityAnalysis:
+        """From the final weights, unless separation has taken some rows' away."""
+        is_sound = self.fit.optimum.converged and self.fit.separation is None
+        return CollinearityAnalysis(
+            self.fit.solution if is_sound else self.fit.base, with_response=False
+        )
+
+    @property
+    def log_base(self) -> None:
+        return None
+
+    @property
+    def ratio_kind(self) -> generalised.RatioKind | None:
+        return ratio_kind(self.fit.family)
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent(self.fit.base)
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        statistics = self.fit.statistics(nan)
+        if not (found := self._classifier):
+            return statistics
+        return replace(
+            statistics, auc=defined(found.auc), cv_auc=defined(found.cv_auc), brier=found.brier
+        )
+
+    def record(self, detail: RowDetail) -> Model:
+        model, fit, family = super().record(detail), self.fit, self.fit.family
+        effects, averaged = marginal_effects(fit) if family.base == "binomial" else ([], 0)
+        work = len(model.terms) * fit.base.tally.n_used * len(fit.design.names) ** 2
+        has_table = work <= _MOST_DEVIANCE_WORK and fit.optimum.converged and not fit.firth
+        is_binary = family.base == "binomial" and fit.design.classes is not None
+        ratio = nan if is_binary or np.isnan(fit.sigma) else fit.rss / (fit.df_residual or nan)
+        unusual = (
+            influence.unusual_rows(fit, self.totals["candidates"])
+            if "candidates" in self.totals
+            else []
+        )
+        other, event = fit.design.classes or (None, None)
+        record = generalised.Generalised(
+            family=family.name,
+            distribution=family.base,
+            link=family.link_name,
+            method="firth" if fit.firth else "ml",
+            event=event,
+            other=other,
+            converged=fit.optimum.converged,
+            iterations=fit.optimum.iterations,
+            has_unit_dispersion=family.has_unit_dispersion,
+            pearson_ratio=defined(ratio),
+            pearson_p_value=defined(
+                distributions.chi2_p_value(ratio * fit.df_residual, fit.df_residual)
+            ),
+            theta_at_limit=fit.model.theta >= MOST_THETA / 100,
+            separation=fit.separation,
+            residual_kind="deviance" if family.is_quasi else "quantile",
+            deviance_table=fit.deviance_table() if has_table else [],
+            marginal_effects=effects,
+            marginal_rows=averaged,
+            classification=self._classifier.record() if self._classifier else None,
+            unusual=[] if detail == "none" else unusual,
+            largest_cooks_distance=unusual[0].cooks_distance if unusual else None,
+        )
+        plots = replace(model.plots, contours=None, scale_location=None, scale_smooth=None)
+        tests = [replace(test, sum_sq=None, mean_sq=None) for test in model.term_tests]
+        return replace(
+            model,
+            statistics=self.statistics,
+            generalised=record,
+            plots=plots,
+            anova=[],
+            term_tests=tests,
+            partial_correlations=[],
+        )
+
+    @cached_property
+    def _classifier(self) -> Classifier | None:
+        applies = self.fit.family.base == "binomial" and self.fit.optimum.converged
+        return Classifier(self.fit, self.threshold) if applies else None
+
+    @cached_property
+    def _diagnosis(self) -> Diagnosis:
+        return GeneralisedDiagnosis(self.fit)

@@ -1,0 +1,71 @@
+"""Average marginal effects: how the mean response changes with each input, averaged over rows."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import nan
+
+import numpy as np
+
+from regreport.arrays import Floats
+from regreport.design.expressions import BadValueError
+from regreport.models.generalised import Generalised
+from regreport.models.projection import Projection
+from regreport.results.inference import Estimate
+from regreport.results.record import defined
+from regreport.sources.chunk import Chunk, Labels, Values
+
+_MOST_ROWS = 20_000
+_MOST_EFFECTS = 100
+_STEP = 1e-5
+
+
+def marginal_effects(fit: Generalised) -> tuple[list[Estimate], int]:
+    """Slopes for numbers and differences from the reference for levels, and the rows averaged."""
+    design = fit.design
+    rows = design.rows.sample(_MOST_ROWS)
+    precisions, counts = design.rows.precisions_and_counts(rows)
+    weights = np.broadcast_to(
+        precisions * counts * (design.trials.values(rows) if design.trials else 1), len(rows)
+    )
+    shares = weights / weights.sum()
+
+    def average(name: str, values: Values) -> Floats:
+        """The mean response with one column replaced, and then its gradient in the effects."""
+        changed = Chunk(rows.columns | {name: values}, rows.positions)
+        try:
+            projection = Projection(fit.solution, changed, new=True)
+        except BadValueError:
+            return np.full(len(design.names) + 1, nan)
+        eta = np.where(projection.broken, nan, fit.offset(changed) - projection.residual)
+        with np.errstate(all="ignore"):
+            mean = fit.family.link.mean(eta)
+            return np.append(
+                shares @ mean, projection.scores @ (shares * fit.family.link.slope(eta, mean))
+            )
+
+    changes: dict[str, Floats] = {}
+    for name in dict.fromkeys(name for term in design.terms for name in term.inputs):
+        if factor := design.factor_columns.get(name):
+            if len(changes) + len(factor.levels) <= _MOST_EFFECTS:
+                first, *others = (
+                    average(name, factor.constant(k, len(rows))) for k in range(len(factor.levels))
+                )
+                changes |= {
+                    f"{name} = {level}": o - first
+                    for level, o in zip(factor.levels[1:], others, strict=True)
+                }
+        elif not isinstance(x := rows.columns[name], Labels) and len(changes) < _MOST_EFFECTS:
+            is_stepped = any(
+                v.kind == "factor" and name in v.expression.columns for v in design.variables
+            )
+            if (step := _STEP * x.std()) and not is_stepped:
+                changes[name] = (average(name, x + step) - average(name, x - step)) / (2 * step)
+    effects = []
+    for label, change in changes.items():
+        error = replace(fit.covariance, unbounded=None).errors(change[None, 1:])[0]
+        margin, value = fit.critical_t * error, nan if np.isnan(fit.sigma) else change[0]
+        effects.append(
+            Estimate(label, *map(defined, (value, error, value - margin, value + margin)))
+        )
+    return effects, len(rows)

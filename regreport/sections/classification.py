@@ -1,0 +1,146 @@
+"""How a binomial model classifies."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Figure, Paragraph, Table
+from regreport.document.plots import Axis, Guide, Layer, Line, Plot, Points
+from regreport.document.text import Number, Textual, say
+from regreport.results.generalised import Classification, Generalised
+from regreport.results.model import Model, Results
+from regreport.sections.clouds import curves_over_data
+from regreport.sections.phrases import confidence, rows
+
+
+def blocks(model: Model, results: Results) -> Iterator[Block]:
+    found = model.generalised
+    if not found or not (classes := found.classification):
+        return
+    statistics = model.statistics
+    template = (
+        "The AUC is {auc} and the Brier score {brier}, against {flat} for always predicting the "
+        "overall share. These, and the plots and tables here, are in-sample, and so flatter the "
+        "model."
+    )
+    if statistics.cv_auc is not None:
+        template += " Cross-validated over five folds, the AUC is {cv}."
+    values = {"auc": statistics.auc, "brier": statistics.brier, "cv": statistics.cv_auc}
+    values["flat"] = classes.event_share * (1 - classes.event_share)
+    yield Paragraph(
+        say(template, **{key: Number(value, "correlation") for key, value in values.items()})
+    )
+    yield from _sigmoid(model, classes)
+    yield _curves(classes)
+    yield _confusion(found, classes)
+    if any(row.estimate is not None for row in found.marginal_effects):
+        yield _marginal_effects(model, found)
+
+
+def _sigmoid(model: Model, classes: Classification) -> Iterator[Figure]:
+    effects = {effect.column: effect.fitted for effect in model.plots.effects}
+    if model.plots.fitted_curve:
+        effects = {model.plots.shown[0]: model.plots.fitted_curve}
+    if not effects:
+        return
+    column, fitted = next(iter(effects.items()))
+    curve, threshold = fitted.curve, classes.confusion.threshold
+    lines = [
+        Line(curve.x, curve.y, "fit", "Probability"),
+        Line(
+            curve.x, [float(p >= threshold) for p in curve.y], "series", f"Class at {threshold:g}"
+        ),
+    ]
+    caption = "The fitted probability over the data, and the step that the threshold makes of it."
+    caption += "" if model.plots.fitted_curve else " Other predictors are at their means."
+    yield Figure("sigmoid", caption, [curves_over_data(model, column, lines)])
+
+
+def _curves(classes: Classification) -> Figure:
+    unit, confusion, bins = (-0.02, 1.02), classes.confusion, classes.calibration
+    here = Points([1 - (confusion.specificity or 0.0)], [confusion.sensitivity or 0.0])
+    roc: list[Layer] = [Line(classes.roc.x, classes.roc.y), here, Guide("y=x")]
+    top = (-0.02 * max(*bins.x, *bins.y), min(1.02, 1.15 * max(*bins.x, *bins.y)))
+    plots = [
+        Plot(
+            "ROC curve.",
+            Axis("1 − specificity", limits=unit),
+            Axis("Sensitivity", limits=unit),
+            roc,
+        ),
+        Plot(
+            "Calibration plot.",
+            Axis("Mean fitted probability", limits=top),
+            Axis("Observed share", limits=top),
+            [Points(bins.x, bins.y), Guide("y=x")],
+        ),
+    ]
+    caption = (
+        "The ROC curve, with a dot at the threshold, and calibration in groups of about equal "
+        "size, which should follow the dashed line. Both are in-sample."
+    )
+    return Figure("roc", caption, plots)
+
+
+def _confusion(found: Generalised, classes: Classification) -> Table:
+    matrix, event, other = classes.confusion, found.event or "success", found.other or "failure"
+    body: list[list[Textual]] = [
+        [
+            event,
+            Number(matrix.true_positive, "plain", 9),
+            Number(matrix.false_negative, "plain", 9),
+            Number(matrix.sensitivity, "percent"),
+        ],
+        [
+            other,
+            Number(matrix.false_positive, "plain", 9),
+            Number(matrix.true_negative, "plain", 9),
+            Number(matrix.specificity, "percent"),
+        ],
+    ]
+    caption = say(
+        "In-sample classes at the threshold {threshold}.",
+        threshold=Number(matrix.threshold, "plain"),
+    )
+    note = say(
+        "{accuracy} are right, against {chance} by always naming the commoner class.",
+        accuracy=Number(matrix.accuracy, "percent"),
+        chance=Number(max(classes.event_share, 1 - classes.event_share), "percent"),
+    )
+    return Table(
+        "confusion",
+        caption,
+        ["Observed", f"Classed {event}", f"Classed {other}", "Right"],
+        body,
+        [note],
+    )
+
+
+def _marginal_effects(model: Model, found: Generalised) -> Table:
+    body: list[list[Textual]] = [
+        [
+            r.label,
+            *(
+                Number(v, resolution=r.std_error)
+                for v in (r.estimate, r.std_error, r.conf_low, r.conf_high)
+            ),
+        ]
+        for r in found.marginal_effects
+    ]
+    notes = [
+        say(
+            "The change in probability for one unit of a number, or for a level against its "
+            "reference, averaged over {rows}.",
+            rows=rows(found.marginal_rows),
+        )
+    ]
+    notes += [say("A dash cannot be estimated.")] * any(
+        r.estimate is None for r in found.marginal_effects
+    )
+    limits = (say(side + " {level}", level=confidence(model)) for side in ("Lower", "Upper"))
+    return Table(
+        "marginal-effects",
+        "Average marginal effects.",
+        ["Predictor", "Effect", "Std. error", *limits],
+        body,
+        notes,
+        linked=range(1, 5),
+    )

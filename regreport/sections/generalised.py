@@ -1,0 +1,191 @@
+"""What the summary and the fit of a generalised linear model say, and its findings."""
+
+from collections.abc import Iterator
+
+from regreport.document.blocks import Block, Equation, Paragraph, Table
+from regreport.document.maths import Math, fraction, row, sup
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.findings import Finding
+from regreport.results.generalised import Generalised
+from regreport.results.model import Model
+from regreport.sections.names import Names
+from regreport.sections.phrases import f_number, listed, named_rows, rows
+
+# Each link as a format for the left of the fitted equation, then in symbols with its inverse.
+_LINKS: dict[str, tuple[str, Math, Math]] = {
+    "identity": ("{mean}", row("μ"), row("η")),
+    "log": ("log {mean}", row("log μ"), sup("e", "η")),
+    "inverse": ("1/{mean}", fraction("1", "μ"), fraction("1", "η")),
+    "sqrt": ("√({mean})", sup("μ", "1 / 2"), sup("η", "2")),
+    "1/mu^2": ("1/({mean})²", fraction("1", sup("μ", "2")), sup("η", "− 1 / 2")),
+    "logit": (
+        "logit {mean}",
+        row("log", fraction("μ", "1 − μ")),
+        fraction("1", row("1 +", sup("e", "− η"))),
+    ),
+    "probit": ("probit {mean}", row(sup("Φ", "− 1"), "( μ )"), row("Φ ( η )")),
+    "cloglog": (
+        "cloglog {mean}",
+        row("log ( − log ( 1 − μ ) )"),
+        row("1 − exp ( −", sup("e", "η"), ")"),
+    ),
+    "cauchit": (
+        "cauchit {mean}",
+        row("tan ( π μ − π / 2 )"),
+        row(fraction("1", "2"), "+", fraction("arctan η", "π")),
+    ),
+}
+_VARIANCES = {
+    "gaussian": row("1"),
+    "binomial": row("μ ( 1 − μ )"),
+    "poisson": row("μ"),
+    "negative.binomial": row("( μ +", sup("μ", "2"), "/ θ )"),
+    "Gamma": sup("μ", "2"),
+    "inverse.gaussian": sup("μ", "3"),
+}
+
+
+def outcome(model: Model) -> str:
+    """What is modelled, with the event named."""
+    found = model.generalised
+    return f"{model.response} = {found.event}" if found and found.event else model.response or ""
+
+
+def equation_left(model: Model, found: Generalised) -> Text:
+    mean = f"P({outcome(model)})" if found.event else f"mean({model.response})"
+    return say(_LINKS[found.link][0] + " =", mean=mean)
+
+
+def quality(model: Model, found: Generalised) -> Text:
+    statistics, sentences = model.statistics, []
+    if found.classification and found.event:
+        share = Number(found.classification.event_share, "percent")
+        sentences.append(
+            say(
+                "The event is {event}, not {other}; it occurs in {share} of cases.",
+                event=outcome(model),
+                other=found.other or "",
+                share=share,
+            )
+        )
+    if statistics.deviance_explained is not None and statistics.df_model:
+        sentences.append(
+            say(
+                "The model accounts for {share} of the deviance.",
+                share=Number(statistics.deviance_explained, "percent"),
+            )
+        )
+    if statistics.auc is not None and statistics.cv_auc is not None:
+        template = (
+            "It ranks an event above a non-event {auc} of the time in these rows, and {cv} of the "
+            "time in rows that it has not seen."
+        )
+        sentences.append(
+            say(
+                template,
+                auc=Number(statistics.auc, "percent"),
+                cv=Number(statistics.cv_auc, "percent"),
+            )
+        )
+    return join(sentences)
+
+
+def fit_blocks(model: Model, found: Generalised) -> Iterator[Block]:
+    if not found.deviance_table:
+        return
+    names, is_scaled = Names(model), not found.has_unit_dispersion
+    has_tests = any(line.statistic is not None for line in found.deviance_table)
+    body: list[list[Textual]] = [
+        ["No terms", "", "", Number(model.statistics.null_deviance), "", ""]
+    ]
+    body += (
+        [
+            names.term(r.term),
+            Number(r.df, "count"),
+            Number(r.deviance),
+            Number(r.residual_deviance),
+            f_number(r.statistic),
+            Number(r.p_value, "p"),
+        ]
+        for r in found.deviance_table
+    )
+    headers = ["Term", "df", "Deviance removed", "Deviance left", "F" if is_scaled else "χ²", "p"][
+        : 6 if has_tests else 4
+    ]
+    notes = ["Each term is credited with what it adds to those above it."]
+    notes += (
+        [] if has_tests else ["Likelihood-ratio tests need classical errors; see the Wald tests."]
+    )
+    yield Table(
+        "deviance",
+        "Sequential analysis of deviance.",
+        headers,
+        [line[: len(headers)] for line in body],
+        notes,
+    )
+
+
+def estimator(model: Model, found: Generalised) -> list[Block]:
+    _, link, inverse = _LINKS[found.link]
+    predictor = row("η =", "b +" if model.intercept else "", "w · x", "+ o" if model.offset else "")
+    variance = row(
+        "var ( y ) =", "" if found.has_unit_dispersion else "φ", _VARIANCES[found.distribution]
+    )
+    how = "quasi-likelihood" if found.family.startswith("quasi") else "maximum likelihood"
+    lead = say(
+        "The mean μ of the response follows the linear predictor η of the columns x{offset} "
+        "through the {link} link. It was fitted by {how}, with iteratively reweighted least "
+        "squares.",
+        offset=" and the offset o" if model.offset else "",
+        link=found.link,
+        how="Firth's penalised likelihood" if found.method == "firth" else how,
+    )
+    return [
+        Paragraph(lead, "lead"),
+        Equation([row("η =", link), row("μ =", inverse)], "The link and its inverse."),
+        Equation([predictor, variance], "The linear predictor and the variance."),
+    ]
+
+
+def separation(finding: Finding, model: Model) -> Text:
+    values, names = finding.values, Names(model)
+    is_binomial = model.generalised is not None and model.generalised.distribution == "binomial"
+    what = say(
+        "The outcome of {rows} is predicted perfectly by {terms}, so there is no finite estimate "
+        "for {columns}, and none is shown.",
+        rows="every row" if values["complete"] else rows(values["count"]),
+        terms=listed([names.term(term) for term in finding.terms] or ["the model"]),
+        columns=listed([names.column(column) for column in values["columns"]] or ["some columns"]),
+    )
+    rest = "" if values["complete"] else "The other estimates rest on the other rows."
+    advice = (
+        "Merge sparse levels, drop the term, or use Firth's method."
+        if is_binomial
+        else "Merge or drop the levels that have only zeros."
+    )
+    return join([what, rest, advice])
+
+
+def overdispersion(finding: Finding, model: Model) -> Text:
+    dispersion = finding.values["dispersion"]
+    what = say(
+        "The response varies {ratio} times as much as the family allows.",
+        ratio=Number(dispersion, digits=3),
+    )
+    if finding.values["robust"]:
+        return join([what, "The standard errors allow for this, but AIC does not."])
+    effect = say(
+        "Standard errors should be about {factor} times as large.",
+        factor=Number(dispersion**0.5, digits=3),
+    )
+    return join([what, effect, "Use a quasi or negative binomial family, or robust errors."])
+
+
+def influential_rows(finding: Finding, model: Model) -> Text:
+    values = finding.values
+    return say(
+        "The estimates depend heavily on {rows} (Cook's distance up to {distance}). Check for "
+        "recording errors, and fit again without.",
+        rows=named_rows(model, values["rows"], values["count"]),
+        distance=Number(values["cooks_distance"], digits=2),
+    )

@@ -1,0 +1,314 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize, stats
+from sklearn import metrics
+
+import regreport as rr
+from tests.reference.datasets import load
+from tests.support import X, Y, close, codes, finding, line, random_frame, reference
+
+EVENTS = np.array([0, 0, 1, 0, 1, 0, 1, 1])
+
+
+@pytest.mark.parametrize(
+    "case", reference("glm"), ids=lambda c: "{family} {link}".format(**c["options"])
+)
+def test_agrees_with_r(case, either_route, chunk_rows):
+    chunk_rows(300)
+    data = load(case["data"])
+    fit = rr.glm(case["formula"], data, **case["options"])
+    close(fit.coefficients.iloc[:, :3], case["coefficients"], 1e-6)
+    close(
+        [fit.statistics[key] for key in case["statistics"]], list(case["statistics"].values()), 1e-6
+    )
+    close(
+        rr.glm(case["formula"], data, vcov="HC0", **case["options"]).coefficients["std_error"],
+        case["hc0"],
+        1e-6,
+    )
+    close(
+        fit.observations()[["fitted", "leverage", "std_residual", "cooks_distance"]].head(),
+        case["rows"],
+        1e-6,
+    )
+    close(fit.predict(data.head())["std_error"], case["prediction_errors"], 1e-6)
+    if case["deviances"]:
+        close(fit.anova()["deviance"], case["deviances"], 1e-6)
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        EVENTS,
+        EVENTS * 1.0,
+        EVENTS == 1,
+        np.where(EVENTS, "yes", "no"),
+        np.where(EVENTS, "TRUE", "FALSE"),
+    ],
+)
+def test_the_event_is_one_true_or_yes(y):
+    close(rr.logit("y ~ x", line(y=y)).coefficients["estimate"], [-2.673380, 0.594084], 1e-6)
+
+
+def test_any_other_event_must_be_named():
+    data = line(y=np.where(EVENTS, "case", "control"))
+    with pytest.raises(rr.DataError, match=r"'case', 'control'\. Say which is the event"):
+        rr.logit("y ~ x", data)
+    fit = rr.logit("y ~ x", data, event="case", threshold=0.9)
+    close(fit.coefficients["estimate"], [-2.673380, 0.594084], 1e-6)
+    assert fit.predict(pd.DataFrame({"x": [8, 20]}))["class"].tolist() == ["control", "case"]
+    assert "The event is y = case, not control" in str(fit)
+
+
+def test_a_probability_at_the_threshold_is_the_event():
+    assert rr.logit("y ~ x", line(y=EVENTS)).predict(pd.DataFrame({"x": [4.5]}))["class"][0] == "1"
+
+
+@pytest.mark.parametrize(
+    ("family", "y", "words"),
+    [
+        ("binomial", list("abcabcab"), "two values, but has 'a', 'b', 'c'"),
+        ("binomial", X % 3, "has '0', '1', '2'"),
+        ("binomial", 1, "has '1'"),
+        ("poisson", X - 2, "y is -1 in row 1"),
+        ("poisson", Y, "y is 2.1 in row 1.*quasipoisson"),
+        ("poisson", 0, "nothing to fit"),
+        ("Gamma", X - 1, "y is 0 in row 1.*above 0"),
+        ("normal", Y, "Choose from"),
+    ],
+)
+def test_a_response_outside_the_family_is_named(family, y, words):
+    with pytest.raises(rr.RegreportError, match=words):
+        rr.glm("y ~ x", line(y=y), family=family)
+
+
+@pytest.mark.parametrize(
+    ("verb", "columns", "terms", "estimates"),
+    [
+        (rr.logit, {"x": [-1, 0, 0, 1], "y": [0, 0, 1, 1]}, ["x"], [0, np.nan]),
+        (rr.logit, {"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, ["x"], [np.nan, np.nan]),
+        (rr.logit, {"g": list("aaabbb"), "y": [0, 1, 1, 1, 1, 1]}, ["g"], [np.log(2), np.nan]),
+        (rr.logit, {"g": list("aaabbb"), "y": [1, 1, 1, 0, 1, 1]}, ["g"], [np.nan, np.nan]),
+        (
+            lambda *given: rr.glm(*given, family="poisson"),
+            {"g": list("aabbcc"), "y": [1, 3, 0, 0, 5, 7]},
+            ["g"],
+            [np.log(2), np.nan, np.log(3)],
+        ),
+    ],
+)
+def test_separation(verb, columns, terms, estimates):
+    fit = verb("y ~ .", pd.DataFrame(columns))
+    assert finding(fit, "separation").terms == terms
+    close(fit.coefficients["estimate"], estimates, 1e-8, 1e-10)
+    assert fit.coefficients["p_value"].isna().tolist() == np.isnan(estimates).tolist()
+    assert fit.anova(type=2)["p_value"].isna().all()
+
+
+def test_separation_by_a_combination_leaves_the_other_estimates(chunk_rows):
+    chunk_rows(70)
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"a": rng.integers(4, size=400), "b": rng.integers(4, size=400), "z": rng.normal(size=400)}
+    )
+    tied = data["a"] == data["b"]
+    data["y"] = np.where(tied, data["z"] > rng.logistic(size=400), data["a"] > data["b"]) * 1
+    fit = rr.logit("y ~ a + b + z", data)
+    assert finding(fit, "separation").terms == ["a", "b"]
+    expected = smf.logit("y ~ a + z", data[tied]).fit(disp=0)
+    close(
+        fit.coefficients.loc["z", ["estimate", "std_error"]],
+        [expected.params["z"], expected.bse["z"]],
+        1e-6,
+    )
+
+
+@given(st.integers(0, 10_000), st.sampled_from(["logit", "probit", "cloglog"]))
+def test_separation_is_found_exactly_when_it_exists(seed, link):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(-2, 3, size=(12, 2))
+    y = np.append([0, 1], x[2:].sum(axis=1) + rng.normal(size=10) > 0)
+    signed = np.column_stack([np.ones(12), x]) * (2 * y - 1)[:, None]
+    exists = (
+        optimize.linprog(-signed.sum(axis=0), -signed, np.zeros(12), bounds=(-1, 1)).fun < -1e-7
+    )
+    fit = rr.glm(
+        "y ~ .", pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": y}), family="binomial", link=link
+    )
+    assert ("separation" in codes(fit)) == exists
+    assert "not_converged" not in codes(fit)
+
+
+def test_a_steep_fit_that_overlaps_by_one_pair_is_not_separated():
+    data = pd.DataFrame({"x": np.arange(2000.0), "y": (np.arange(2000) >= 1000) * 1})
+    data.loc[[999, 1000], "y"] = [1, 0]
+    fit = rr.logit("y ~ x", data)
+    assert "separation" not in codes(fit)
+    close(
+        fit.coefficients.loc["x", "estimate"],
+        smf.logit("y ~ x", data[980:1020]).fit(disp=0).params["x"],
+        1e-6,
+    )
+
+
+def test_firth_adds_a_half_to_each_cell_of_a_table():
+    data = pd.DataFrame({"g": list("aaabbbb"), "y": [0, 1, 1, 1, 1, 1, 1]})
+    fit = rr.logit("y ~ g", data, method="firth")
+    close(fit.coefficients["estimate"], [np.log(2.5 / 1.5), np.log(9 / (2.5 / 1.5))], 1e-7)
+    assert "separation" not in codes(fit)
+
+
+def test_firth_maximises_the_penalised_likelihood():
+    x, y = np.column_stack([X**0, X]), (X > 4) * 1
+
+    def loss(b):
+        p = 1 / (1 + np.exp(-x @ b))
+        return (
+            -stats.bernoulli.logpmf(y, p).sum() - np.linalg.slogdet(x.T * (p * (1 - p)) @ x)[1] / 2
+        )
+
+    expected = optimize.minimize(
+        loss, [0, 0], method="Nelder-Mead", options={"xatol": 1e-9, "fatol": 1e-15}
+    ).x
+    close(rr.logit("y ~ x", line(y=y), method="firth").coefficients["estimate"], expected, 1e-6)
+
+
+def test_a_fit_that_does_not_converge_says_so_and_shows_no_estimates():
+    fit = rr.glm("y ~ x", line(y=[0, 0, 0, 1, 0, 1, 1, 1]), family="binomial", link="log")
+    assert finding(fit, "not_converged").severity == "problem"
+    assert fit.coefficients["estimate"].isna().all()
+    assert b"had not settled" in fit.report().to_bytes("html")
+
+
+def test_classification_and_marginal_effects():
+    data = load("anes96").assign(old=lambda d: d["age"] > 50)
+    fit, peer = (
+        rr.logit("vote ~ selfLR + old", data, threshold=0.4),
+        smf.logit("vote ~ selfLR + old", data).fit(disp=0),
+    )
+    p, matrix = peer.predict(), fit.details.classification.confusion
+    close(
+        [fit.statistics.auc, fit.statistics.brier],
+        [metrics.roc_auc_score(data["vote"], p), metrics.brier_score_loss(data["vote"], p)],
+        1e-8,
+    )
+    close(fit.statistics.mcfadden, peer.prsquared, 1e-8)
+    close(fit.statistics.cv_auc, fit.statistics.auc, 0.02)
+    counts = [
+        matrix.true_negative,
+        matrix.false_positive,
+        matrix.false_negative,
+        matrix.true_positive,
+    ]
+    close(counts, metrics.confusion_matrix(data["vote"], p >= 0.4).ravel())
+    close(
+        fit.marginal_effects().iloc[::-1, :2],
+        peer.get_margeff(dummy=True).summary_frame().iloc[:, :2],
+        1e-6,
+    )
+    close(fit.ratios.iloc[::-1, 1:3], np.exp(peer.conf_int().iloc[1:]), 1e-6)
+
+
+def test_the_cross_validated_auc_sees_through_noise():
+    data = random_frame(150, 25).assign(y=np.arange(150) % 2)
+    statistics = rr.logit("y ~ .", data).statistics
+    assert statistics.cv_auc < 0.6 < statistics.auc
+
+
+def test_trials_frequencies_and_single_rows_agree():
+    grouped = line(hits=[0, 1, 1, 2, 2, 4, 3, 5], n=5)
+    counted = pd.concat(
+        [grouped.assign(y=1, k=grouped["hits"]), grouped.assign(y=0, k=5 - grouped["hits"])]
+    )
+    single = rr.logit("y ~ x", counted.iloc[np.repeat(np.arange(16), counted["k"])])
+    for fit in (
+        rr.logit("hits ~ x", grouped, trials="n"),
+        rr.logit("y ~ x", counted, frequencies="k"),
+    ):
+        close(fit.coefficients.iloc[:, :6], single.coefficients.iloc[:, :6], 1e-7)
+        close(fit.statistics.auc, single.statistics.auc)
+
+
+def test_a_large_fit_that_starts_from_a_sample():
+    data = random_frame(140_000, 3).eval("y = (y > 9) * 1")
+    close(
+        rr.logit("y ~ .", data).coefficients["std_error"],
+        smf.logit("y ~ x0 + x1 + x2", data).fit(disp=0).bse,
+        1e-7,
+    )
+
+
+def test_overdispersion_and_quantile_residuals():
+    rng = np.random.default_rng(0)
+    data = random_frame(2000, 1)
+    data["y"] = rng.negative_binomial(2, 2 / (2 + np.exp(data["x0"] / 2)))
+    assert finding(rr.glm("y ~ x0", data, family="poisson"), "overdispersion").severity == "warning"
+    fit = rr.glm("y ~ x0", data, family="negative.binomial")
+    assert codes(fit) == []
+    assert stats.kstest(fit.observations()["quantile_residual"], "norm").pvalue > 0.05
+
+
+def test_counts_with_no_extra_variance_give_the_poisson_fit():
+    data = line(y=[2, 3, 4, 5, 6, 7, 8, 9])
+    fit = rr.glm("y ~ x", data, family="negative.binomial")
+    close(
+        fit.coefficients.iloc[:, :2],
+        rr.glm("y ~ x", data, family="poisson").coefficients.iloc[:, :2],
+        1e-4,
+    )
+    assert fit.details.theta_at_limit
+
+
+def test_collinearity_uses_the_final_weights_and_nested_models_their_deviances():
+    data = load("anes96")
+    small, large = (rr.logit(f"vote ~ {terms}", data) for terms in ("age", "age + selfLR + PID"))
+    peers = [smf.logit(fit.formula, data).fit(disp=0) for fit in (small, large)]
+    covariance = peers[1].cov_params().to_numpy()[1:, 1:]
+    close(
+        large.collinearity.vif["vif"],
+        np.diag(covariance) * np.diag(np.linalg.inv(covariance)),
+        1e-6,
+    )
+    [test] = rr.report({"a": small, "b": large}).results.comparison.nested
+    close(test.statistic * 2, 2 * (peers[1].llf - peers[0].llf), 1e-8)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda d: smf.logit("vote ~ age + C(educ)", d).fit(disp=0),
+        lambda d: sm.Poisson(d["TVnews"], sm.add_constant(d[["educ"]]), exposure=d["age"]).fit(
+            disp=0
+        ),
+        lambda d: smf.glm("age ~ educ", d, family=sm.families.Gamma(sm.families.links.Log())).fit(),
+        lambda d: smf.glm(
+            "TVnews ~ age", d, family=sm.families.Poisson(), var_weights=d["educ"]
+        ).fit(cov_type="HC0"),
+        lambda d: sm.GLM(
+            np.column_stack([d["TVnews"], 7 - d["TVnews"]]),
+            sm.add_constant(d["age"].to_numpy()),
+            sm.families.Binomial(),
+        ).fit(),
+    ],
+)
+def test_statsmodels_results(make):
+    result = make(load("anes96"))
+    [model] = rr.report(result).results.models
+    close(sorted(row.std_error for row in model.coefficients), sorted(result.bse), 1e-4)
+
+
+@pytest.mark.parametrize(("function", "base"), [("log", np.e), ("log10", 10)])
+def test_a_logged_response(function, base):
+    fit = rr.ols(f"{function}(y) ~ x", line())
+    slope, intercept = np.polyfit(X, np.log(Y), 1)
+    factor = np.mean(Y / np.exp(intercept + slope * X))
+    close(fit.predict(line())["fitted"], factor * np.exp(intercept + slope * X))
+    limits = fit.predict(line(), interval="prediction", scale="link")[["lower", "upper"]]
+    close(fit.predict(line(), interval="prediction")[["lower", "upper"]], base**limits)
+    close(fit.ratios["percent_change"], [100 * np.expm1(slope)])
+    close(fit.statistics.aic_unlogged, 19.28169, 1e-6)
