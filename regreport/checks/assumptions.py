@@ -124,11 +124,13 @@ def few_clusters(model: Model) -> Outcome:
     count = model.errors.n_clusters if model.errors else None
     if count is None:
         return "not applicable"
-    return (
-        "passed"
-        if count >= FEW_CLUSTERS
-        else Finding("few_clusters", "warning", [], {"count": count})
-    )
+    rows = zip(model.coefficients, model.effective_clusters, strict=False)
+    thin = [
+        c.term for c, effective in rows if c.std_error and effective and effective < FEW_EFFECTIVE
+    ]
+    if count >= FEW_CLUSTERS and not thin:
+        return "passed"
+    return Finding("few_clusters", "warning", thin, {"count": count, "few": count < FEW_CLUSTERS})
 
 
 def _under(model: Model, other: Alternative) -> dict[str, Any]:

@@ -19,6 +19,8 @@ def not_converged(model: Model) -> Outcome:
         }
         return "passed" if run.converged else Finding("not_converged", "problem", [], values)
     if found := model.generalised:
+        if found.converged and found.separation:
+            return "not applicable"
         return (
             "passed"
             if found.converged

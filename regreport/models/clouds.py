@@ -44,11 +44,11 @@ def cloud(sketch: Sketch, binned: bool, labels: Mapping[int, str] | None = None)
     return Cloud(Curve(x.tolist(), y.tolist()), density, _named(x, y, sketch.positions, labels))
 
 
-def smooth(sketch: Sketch, binned: bool) -> Curve | None:
+def smooth(sketch: Sketch, binned: bool, fewest_values: int = 10) -> Curve | None:
     (x, y), counts = sketch.grid.occupied()
     if sketch.is_complete and not binned:
         (x, y), counts = sketch.points, np.ones(sketch.count)
-    if sketch.count < _FEWEST_TO_SMOOTH or len(np.unique(x)) < _FEWEST_TO_SMOOTH // 2:
+    if sketch.count < _FEWEST_TO_SMOOTH or len(np.unique(x)) < fewest_values:
         return None
     return Curve(*(values.tolist() for values in local_linear(x, y, counts)))
 

@@ -12,6 +12,7 @@ from scipy import special
 
 from regreport.arrays import Floats, Mask
 from regreport.design.expressions import BadValueError
+from regreport.design.rows import UsedRows
 from regreport.errors import DataError
 from regreport.models.fitted import Table
 from regreport.models.irls import Irls
@@ -145,11 +146,8 @@ class Generalised(LeastSquares):
                 int(kept[term.columns.start : term.columns.stop].sum()),
                 max(before - deviance, 0.0),
             )
-            scaled = (
-                gain / self.sigma**2
-                if df and self.sigma and self.options.vcov == "classical"
-                else nan
-            )
+            is_tested = self.options.vcov == "classical" and not self.has_no_estimate(term.columns)
+            scaled = gain / self.sigma**2 if df and self.sigma and is_tested else nan
             p_value = distributions.f_p_value(scaled / (df or 1), df, self.classical.df)
             statistic = scaled if self.family.has_unit_dispersion else scaled / (df or 1)
             rows.append(
@@ -318,7 +316,10 @@ def _mean_response(base: Solution, family: Family) -> float:
         weights = np.broadcast_to(precisions * counts * trials, len(y))
         return np.array([weights @ y, weights.sum()])
 
-    total, weight = design.reduce(summarise, operator.add)[0]
+    rows = design.rows
+    if base.tally.n_used == base.tally.n_read:  # Then the predictors need not be read.
+        rows = UsedRows(rows.source, response.columns, weighting=rows.weighting)
+    total, weight = design.reduce(summarise, operator.add, rows)[0]
     mean = float(total / weight)
     if not base.sds[-1] and not (design.trials and 0 < mean < 1):
         value = design.classes[round(mean)] if design.classes and mean in (0, 1) else f"{mean:g}"

@@ -93,7 +93,8 @@ class GeneralisedModel(LeastSquaresModel):
         work = len(model.terms) * fit.base.tally.n_used * len(fit.design.names) ** 2
         has_table = work <= _MOST_DEVIANCE_WORK and fit.optimum.converged and not fit.firth
         is_binary = family.base == "binomial" and fit.design.classes is not None
-        ratio = nan if is_binary or np.isnan(fit.sigma) else fit.rss / (fit.df_residual or nan)
+        df = fit.n - (fit.separation.count if fit.separation else 0) - len(fit.solution.own.kept)
+        ratio = nan if is_binary or np.isnan(fit.sigma) or df < 1 else fit.rss / df
         unusual = (
             influence.unusual_rows(fit, self.totals["candidates"])
             if "candidates" in self.totals
@@ -111,9 +112,7 @@ class GeneralisedModel(LeastSquaresModel):
             iterations=fit.optimum.iterations,
             has_unit_dispersion=family.has_unit_dispersion,
             pearson_ratio=defined(ratio),
-            pearson_p_value=defined(
-                distributions.chi2_p_value(ratio * fit.df_residual, fit.df_residual)
-            ),
+            pearson_p_value=defined(distributions.chi2_p_value(ratio * df, df)),
             theta_at_limit=fit.model.theta >= MOST_THETA / 100,
             separation=fit.separation,
             residual_kind="deviance" if family.is_quasi else "quantile",

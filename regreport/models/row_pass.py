@@ -15,7 +15,7 @@ from regreport.models.description import summarise_rows
 from regreport.models.fitted import Fitted, Table
 from regreport.models.scan import FirstRows, Totals, row_labels, scan
 from regreport.numerics.sketch import largest
-from regreport.results.plots import FittedCurve, Marginal, Plots
+from regreport.results.plots import Curve, FittedCurve, Marginal, Plots
 from regreport.sources.chunk import Chunk
 
 _MOST_MARGINALS = 6
@@ -83,15 +83,20 @@ class RowPass:
             normal = clouds.normal_plot(totals["normal"], binned, labels)
         return Plots(
             shown=self._shown,
-            marginals=[
-                Marginal(n, clouds.cloud(totals["against", n], binned)) for n in self._numeric
-            ],
+            marginals=[self._marginal(n, binned) for n in self._numeric],
             fitted_curve=self.curve(self._fit, binned),
             observed=clouds.cloud(totals["observed"], binned),
             residuals=residuals,
             residual_smooth=smooth,
             normal=normal,
         )
+
+    def _marginal(self, name: str, binned: bool) -> Marginal:
+        sketch = self.totals["against", name]
+        smooth = clouds.smooth(sketch, binned, fewest_values=3) if self._design.classes else None
+        if smooth:
+            smooth = Curve(smooth.x, np.clip(smooth.y, 0, 1).tolist())
+        return Marginal(name, clouds.cloud(sketch, binned), smooth)
 
     @cached_property
     def _largest_residuals(self) -> dict[int, str]:

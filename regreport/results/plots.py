@@ -43,6 +43,8 @@ class Marginal(Record, frozen=True):
 
     column: str
     cloud: Cloud
+    # For a response of two levels, whose points alone show little.
+    smooth: Curve | None = None
 
 
 class FittedCurve(Record, frozen=True):

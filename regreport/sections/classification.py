@@ -8,6 +8,7 @@ from regreport.document.text import Number, Textual, say
 from regreport.results.generalised import Classification, Generalised
 from regreport.results.model import Model, Results
 from regreport.sections.clouds import curves_over_data
+from regreport.sections.labels import labeller
 from regreport.sections.phrases import confidence, rows
 
 
@@ -117,7 +118,7 @@ def _confusion(found: Generalised, classes: Classification) -> Table:
 def _marginal_effects(model: Model, found: Generalised) -> Table:
     body: list[list[Textual]] = [
         [
-            r.label,
+            labeller(model)(r.label),
             *(
                 Number(v, resolution=r.std_error)
                 for v in (r.estimate, r.std_error, r.conf_low, r.conf_high)

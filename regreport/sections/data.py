@@ -174,6 +174,9 @@ def _figure(model: Model) -> Iterator[Figure]:
     sentences = [
         say("The data: " + caption, y=response, x=shown[0], level=confidence(model)),
         "Levels show the mean and one SD to each side." if factors.keys() & shown else "",
+        "Lines smooth the observed share."
+        if not curve and any(m.smooth for m in plots.marginals)
+        else "",
         density_note(model, (marginal.cloud for marginal in plots.marginals)),
     ]
     yield Figure("data", join(sentences), panels)
@@ -185,6 +188,8 @@ def _scatter(model: Model, column: str, fitted: FittedCurve | None) -> Plot:
         layers.append(Line(fitted.curve.x, fitted.curve.y))
         if fitted.band:
             layers.append(Ribbon(fitted.band.x, fitted.band.low, fitted.band.high))
+    elif smooth := next(m.smooth for m in model.plots.marginals if m.column == column):
+        layers.append(Line(smooth.x, smooth.y))
     return curves_over_data(model, column, layers)
 
 

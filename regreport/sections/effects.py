@@ -178,8 +178,8 @@ def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Te
         for key, value in (("ratio", middle), ("low", low), ("high", high))
     }
     return say(
-        "{subject} {ratio} times as high, or {percent} {direction} ({level} interval {low} to "
-        "{high} times).",
+        "{subject} {ratio} times as high ({level} interval {low} to {high}), or {percent} "
+        "{direction}.",
         subject=subject,
         percent=Number(abs(middle - 1), "percent"),
         direction="higher" if middle > 1 else "lower",

@@ -59,6 +59,15 @@ def _statistics(model: Model) -> Table:
     ]
     keys = [key for key in GLOSSARY if key in present or (model.kind == "ols" and key in keys)]
     notes: list[Textual] = list(degeneracy_notes(model))
+    if model.generalised and model.generalised.has_unit_dispersion:
+        keys = [key for key in keys if key != "dispersion"]
+        if ratio := model.generalised.pearson_ratio:
+            notes.append(
+                say(
+                    "The dispersion is taken as 1; Pearson's estimate is {ratio}.",
+                    ratio=Number(ratio, digits=3),
+                )
+            )
     if statistics.f_statistic is not None and model.errors:
         df: dict[str, Textual | int] = {
             "first": statistics.df_model or 0,

@@ -94,16 +94,17 @@ def fit_blocks(model: Model, found: Generalised) -> Iterator[Block]:
     if not found.deviance_table:
         return
     names, is_scaled = Names(model), not found.has_unit_dispersion
+    unit = model.statistics.dispersion
     has_tests = any(line.statistic is not None for line in found.deviance_table)
     body: list[list[Textual]] = [
-        ["No terms", "", "", Number(model.statistics.null_deviance), "", ""]
+        ["No terms", "", "", Number(model.statistics.null_deviance, resolution=unit), "", ""]
     ]
     body += (
         [
             names.term(r.term),
             Number(r.df, "count"),
-            Number(r.deviance),
-            Number(r.residual_deviance),
+            Number(r.deviance, resolution=unit),
+            Number(r.residual_deviance, resolution=unit),
             f_number(r.statistic),
             Number(r.p_value, "p"),
         ]
@@ -113,9 +114,8 @@ def fit_blocks(model: Model, found: Generalised) -> Iterator[Block]:
         : 6 if has_tests else 4
     ]
     notes = ["Each term is credited with what it adds to those above it."]
-    notes += (
-        [] if has_tests else ["Likelihood-ratio tests need classical errors; see the Wald tests."]
-    )
+    if any(line.statistic is None for line in found.deviance_table):
+        notes.append("A likelihood-ratio test needs classical errors and finite estimates.")
     yield Table(
         "deviance",
         "Sequential analysis of deviance.",
