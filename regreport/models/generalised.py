@@ -15,7 +15,7 @@ from regreport.design.expressions import BadValueError
 from regreport.design.rows import UsedRows
 from regreport.errors import DataError
 from regreport.models.fitted import Table
-from regreport.models.irls import Irls
+from regreport.models.irls import MOST_THETA, Irls
 from regreport.models.least_squares import LeastSquares
 from regreport.models.linearisation import Linearisation, Point
 from regreport.models.projection import FittedRows, Projection
@@ -72,6 +72,10 @@ class Generalised(LeastSquares):
             names, self.base.tally.n_used - self.optimum.n_live, not self.optimum.n_live
         )
 
+    @property
+    def is_theta_at_limit(self) -> bool:
+        return self.model.theta >= MOST_THETA / 100
+
     @cached_property
     def estimates(self) -> Floats:
         return np.where(self.unbounded | (not self.optimum.converged), nan, super().estimates)
@@ -118,6 +122,7 @@ class Generalised(LeastSquares):
         overall = self._sequential("", range(1, len(self._squares)))
         has_test = self.df_model and not self.unbounded.any()
         has_mcfadden = self.family.has_unit_dispersion and null_likelihood
+        has_theta = self.family.base == "negative.binomial" and not self.is_theta_at_limit
         return Statistics(
             r_squared_centred=self.design.intercept,
             f_statistic=overall.statistic if has_test else None,
@@ -132,7 +137,7 @@ class Generalised(LeastSquares):
             deviance_explained=defined(1 - deviance / (null or nan)),
             mcfadden=defined(1 - likelihood / null_likelihood) if has_mcfadden else None,
             dispersion=defined(self.sigma**2),
-            theta=self.model.theta if self.family.base == "negative.binomial" else None,
+            theta=self.model.theta if has_theta else None,
             degeneracy=self.degeneracy,
         )
 

@@ -17,7 +17,6 @@ from regreport.models.diagnostics import Diagnosis
 from regreport.models.extent import Extent
 from regreport.models.fitted import Table
 from regreport.models.generalised import Generalised
-from regreport.models.irls import MOST_THETA
 from regreport.models.marginal_effects import marginal_effects
 from regreport.models.ratios import ratio_kind
 from regreport.models.scan import Totals
@@ -113,7 +112,7 @@ class GeneralisedModel(LeastSquaresModel):
             has_unit_dispersion=family.has_unit_dispersion,
             pearson_ratio=defined(ratio),
             pearson_p_value=defined(distributions.chi2_p_value(ratio * df, df)),
-            theta_at_limit=fit.model.theta >= MOST_THETA / 100,
+            theta_at_limit=fit.is_theta_at_limit,
             separation=fit.separation,
             residual_kind="deviance" if family.is_quasi else "quantile",
             deviance_table=fit.deviance_table() if has_table else [],

@@ -68,14 +68,15 @@ class Irls:
     ) -> None:
         self._base, self._firth, self._fixed_theta = base, firth, fixed_theta
         kept = base.own.factor.kept[:-1]
-        self._columns = np.append(kept if columns is None else kept & columns, True)
+        self._asked = np.append(np.ones_like(kept) if columns is None else columns, True)
+        self._columns = self._asked & np.append(kept, True)
         self._rows, self._sample, self._exact = rows, sample, base.is_exact
 
     def fit(self, model: Linearisation) -> Optimum | None:
         """None if no weights were found that keep every mean in range."""
         if self._base.tally.n_used > 4 * _SAMPLE_ROWS and not self._firth and model.weights is None:
             sample = model.design.rows.sample(_SAMPLE_ROWS)
-            trial = Irls(self._base, sample=sample, columns=self._columns[:-1]).iterate(
+            trial = Irls(self._base, sample=sample, columns=self._asked[:-1]).iterate(
                 model, _ITERATIONS_BEFORE_SEARCH
             )
             model = trial.model if trial and trial.converged else model
@@ -93,7 +94,7 @@ class Irls:
             return first
         searched = with_separation(model, self._base.summary.norms[:-1], self._columns[:-1])
         restart = first.model if searched.separating is None else searched
-        return self.iterate(restart, _MOST_ITERATIONS, first.iterations)
+        return self.iterate(restart, _MOST_ITERATIONS - first.iterations, first.iterations)
 
     def iterate(
         self, model: Linearisation, most: int, done: int = 0, rough: bool = False
@@ -161,12 +162,13 @@ class Irls:
         return replace(model, weights=weights, theta=theta, firth=factor if self._firth else None)
 
     def _solve(self, model: Linearisation, summary: Summary) -> Solution | None:
-        base = self._base
-        solution = Solution.of(
-            base.design,
-            summary.only(self._columns | (np.arange(len(self._columns)) == 0)),
-            base.tally,
-        )
+        base, solution = self._base, None
+        # Aliased columns stay in for their dependencies, unless the weights' rounding frees one.
+        for columns in (self._asked, self._columns):
+            chosen = summary.only(columns | (np.arange(len(columns)) == 0))
+            solution = Solution.of(base.design, chosen, base.tally)
+            if solution is None or not (solution.own.factor.kept & ~self._columns).any():
+                break
         if solution:
             solution.n, solution.reweigh = base.n, model.weighted_block
         return solution

@@ -46,13 +46,21 @@ def ratio_kind(family: Family) -> RatioKind | None:
 
 
 def ratios(fit: LeastSquares, base: float = e) -> list[Ratio]:
-    """For each column but the intercept."""
+    """For each column but the intercept, or the levels that stand in its place."""
+    baselines = {
+        fit.design.names[column]
+        for term in fit.design.terms
+        if not fit.design.intercept and not any(term.contrasts)
+        if all(variable.kind == "factor" for variable in term.variables)
+        for column in term.columns
+    }
     with np.errstate(over="ignore"):
         table = base ** fit.coefficient_table[fit.design.intercept :, [0, 4, 5]]
     table = np.column_stack([table, 100 * (table[:, 0] - 1)])
     return [
         Ratio(name, *row)
         for name, row in zip(fit.design.names[1:], defined_list(table), strict=True)
+        if name not in baselines
     ]
 
 

@@ -101,7 +101,7 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
     size: Text = (Number(step, "plain"),)
     if unit:
         step, size = _period(step)
-    if model.ratio_kind or model.generalised:
+    if model.ratio_kind or (model.generalised and model.generalised.link != "identity"):
         where = (
             "Where {x} is higher by {step},"
             if part.level is None
@@ -137,7 +137,9 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
     return say(
         template,
         x=part.text,
-        y=model.response or "",
+        y=f"the chance of {generalised.outcome(model)}"
+        if model.generalised and model.generalised.event
+        else model.response or "",
         level=part.level or "",
         reference=term.references.get(part.text, ""),
         step=size,

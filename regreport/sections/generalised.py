@@ -75,6 +75,13 @@ def quality(model: Model, found: Generalised) -> Text:
                 share=Number(statistics.deviance_explained, "percent"),
             )
         )
+    if found.theta_at_limit:
+        sentences.append(
+            say(
+                "θ has no finite estimate: the counts vary no more than Poisson ones, and the "
+                "fit is Poisson's."
+            )
+        )
     if statistics.auc is not None and statistics.cv_auc is not None:
         template = (
             "It ranks an event above a non-event {auc} of the time in these rows, and {cv} of the "
@@ -157,7 +164,8 @@ def separation(finding: Finding, model: Model) -> Text:
         terms=listed([names.term(term) for term in finding.terms] or ["the model"]),
         columns=listed([names.column(column) for column in values["columns"]] or ["some columns"]),
     )
-    rest = "" if values["complete"] else "The other estimates rest on the other rows."
+    has_others = any(row.estimate is not None for row in model.coefficients)
+    rest = "The other estimates rest on the other rows." if has_others else ""
     advice = (
         "Merge sparse levels, drop the term, or use Firth's method."
         if is_binomial

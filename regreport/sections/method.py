@@ -159,11 +159,6 @@ def _conventions(model: Model) -> Iterator[Textual]:
         )
         if model.errors and model.errors.vcov != "classical":
             yield _errors(model)
-        if model.generalised.theta_at_limit:
-            yield (
-                "θ has no finite estimate: the counts vary no more than Poisson ones, and the "
-                "fit is Poisson's."
-            )
     if model.degrees:
         yield (
             "Tests and intervals do not allow for the degree having been chosen from the same data."

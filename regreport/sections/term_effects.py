@@ -11,8 +11,6 @@ from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
 from regreport.sections.phrases import confidence, f_number, test_note
 
-_INESTIMABLE = "A dash cannot be estimated, because a combination of levels has too few rows."
-
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
     if model.hypotheses:
@@ -146,6 +144,12 @@ def _scale(model: Model) -> str:
     return f", on the scale of the {model.generalised.link} link" if model.generalised else ""
 
 
+def _why_inestimable(model: Model) -> str:
+    if model.generalised and model.generalised.separation:
+        return "A dash has no finite estimate, because some outcomes are predicted perfectly."
+    return "A dash cannot be estimated, because a combination of levels has too few rows."
+
+
 def _cells(row: Estimate) -> list[Textual]:
     limits = (Number(value, resolution=row.std_error) for value in (row.conf_low, row.conf_high))
     return [
@@ -162,7 +166,7 @@ def _limits(model: Model) -> list[Textual]:
 
 def _means(model: Model, factor: FactorMeans) -> Table:
     notes = ["Numbers are held at their means, and the levels of any other factor count equally."]
-    notes += [_INESTIMABLE] * any(row.std_error is None for row in factor.means)
+    notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.means)
     caption = say(
         "Adjusted means of {y} by {factor}{scale}.",
         scale=_scale(model),
@@ -182,7 +186,7 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
         "The p-values allow for the number of pairs by Holm's method, and the intervals by "
         "Bonferroni's."
     ]
-    notes += [_INESTIMABLE] * any(row.std_error is None for row in factor.contrasts)
+    notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.contrasts)
     caption = say(
         "Differences between the adjusted means of {factor}{scale}.",
         scale=_scale(model),

@@ -262,6 +262,21 @@ def test_counts_with_no_extra_variance_give_the_poisson_fit():
         1e-4,
     )
     assert fit.details.theta_at_limit
+    assert fit.statistics.theta is None
+    assert "no finite estimate" in str(fit)
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "firth"}])
+def test_an_aliased_column_is_named_and_leaves_predictions_alone(options):
+    data = line(y=EVENTS, double=2 * np.asarray(X))
+    fit = rr.logit("y ~ x + double", data, **options)
+    close(fit.predict(data)["fitted"], rr.logit("y ~ x", data, **options).predict(data)["fitted"])
+    assert "double = 2 x" in str(fit)
+
+
+def test_levels_without_a_reference_have_no_ratio():
+    data = line(y=EVENTS, g=list("aabbaabb"))
+    assert list(rr.logit("y ~ 0 + g + x", data).ratios.index) == ["x"]
 
 
 def test_collinearity_uses_the_final_weights_and_nested_models_their_deviances():

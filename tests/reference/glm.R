@@ -5,7 +5,9 @@ folder <- commandArgs(TRUE)[1]
 tight <- glm.control(epsilon = 1e-15, maxit = 500)
 
 groups <- list(
-  list("ccard", "AVGEXP ~ INCOME + OWNRENT", "gaussian", c("identity", "log", "inverse"), weights = "AGE"),
+  list("ccard", "AVGEXP ~ INCOME + OWNRENT", "gaussian", c("identity", "log"), weights = "AGE"),
+  # On ccard R's inverse link stops beyond a pole, with a deviance above the null model's.
+  list("statecrime", "violent ~ poverty + urban", "gaussian", "inverse", weights = "white"),
   list("anes96", "vote ~ age + factor(educ) + TVnews", "binomial", c("logit", "probit", "cloglog", "cauchit", "log")),
   list("star98", "cbind(NABOVE, NBELOW) ~ LOWINC + PERASIAN", "binomial", "logit"),
   list("star98", "cbind(NABOVE, NBELOW) ~ LOWINC + PERASIAN", "quasibinomial", c("logit", "probit")),
