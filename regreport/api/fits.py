@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from msgspec.structs import replace
 
+from regreport.api.analysis import Analysis
 from regreport.api.collinearity_view import CollinearityView
-from regreport.api.reports import Layout, Report, summary_text, with_findings
-from regreport.errors import DataError, UsageError, require_choice
+from regreport.errors import UsageError, require_choice
 from regreport.models import observations
 from regreport.models.assembly import (
     CollinearityModel,
@@ -20,7 +17,6 @@ from regreport.models.assembly import (
     LeastSquaresModel,
     PenalisedModel,
 )
-from regreport.models.comparison import compare
 from regreport.models.degrees import Degrees
 from regreport.models.extent import Extent
 from regreport.models.hypotheses import test_hypothesis
@@ -31,7 +27,6 @@ from regreport.results.descent import Descent
 from regreport.results.description import RowDetail
 from regreport.results.diagnostics import Diagnostics
 from regreport.results.estimates import AnovaRow, Coefficient, Statistics
-from regreport.results.findings import Finding
 from regreport.results.frames import frame, records_frame
 from regreport.results.generalised import Ratio
 from regreport.results.inference import Adjustment, Contrast, Estimate, Hypothesis
@@ -39,114 +34,9 @@ from regreport.results.model import Model
 from regreport.results.penalties import Penalisation
 from regreport.sources import open_source
 from regreport.sources.chunk import Chunk
-from regreport.sources.source import Source
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class Analysis:
-    """What every kind of fit offers."""
-
-    def __init__(self, model: CollinearityModel) -> None:
-        self._model = model
-        self._refit: Callable[[Source], Any] | None = None
-        self._stored: dict[RowDetail, list[Model]] = {}
-        tally = model.solution.tally
-        self.formula = model.solution.design.formula
-        self.n_obs = model.solution.n
-        self.n_dropped = tally.n_read - tally.n_used
-
-    @property
-    def collinearity(self) -> CollinearityView:
-        return CollinearityView(self._model.collinearity)
-
-    @property
-    def findings(self) -> list[Finding]:
-        """What the checks found, gravest first."""
-        return list(self._featured.findings)
-
-    def report(
-        self,
-        *,
-        title: str | None = None,
-        labels: Mapping[str, str] | None = None,
-        sections: Sequence[str] | None = None,
-        omit: Sequence[str] = (),
-        rows: RowDetail = "flagged",
-        paper: Literal["a4", "letter"] = "a4",
-    ) -> Report:
-        """A report to `save`. `rows="none"` bins every plot and names no row; "all" lists them."""
-        return report_on({None: self}, Layout(title, labels, sections, omit, rows, paper))
-
-    def __repr__(self) -> str:
-        return summary_text(self._featured)
-
-    @property
-    def _featured(self) -> Model:
-        return next(model for model in self._records("flagged") if not model.supporting)
-
-    def _records(self, detail: RowDetail) -> list[Model]:
-        if detail not in self._stored:
-            self._stored[detail] = [*map(with_findings, self._make_records(detail))]
-        return self._stored[detail]
-
-    def _make_records(self, detail: RowDetail) -> list[Model]:
-        return [self._model.record(detail)]
-
-
-Given = ParamSpec("Given")
-Result = TypeVar("Result", bound=Analysis)
-
-
-def repeatable(verb: Callable[Given, Result]) -> Callable[Given, Result]:
-    """Lets a report fit a model again on fewer rows."""
-
-    @functools.wraps(verb)
-    def remembering(*given: Given.args, **options: Given.kwargs) -> Result:
-        fit = verb(*given, **options)
-        if fit._refit is None:
-            formula: Any = given[0] if given else options["formula"]
-            rest: dict[str, Any] = {
-                key: value for key, value in options.items() if key not in ("formula", "data")
-            }
-            fit._refit = functools.partial(verb, formula, **rest)
-        return fit
-
-    return remembering
-
-
-def report_on(fits: Mapping[Any, Analysis], layout: Layout, refitted: bool = False) -> Report:
-    """A fit under the name None keeps its own."""
-    models = []
-    for name, fit in fits.items():
-        records = fit._records(layout.rows)
-        for record in records:
-            full_name = f"{name}, {record.name.lower()}" if len(records) > 1 else str(name)
-            models.append(record if name is None else replace(record, name=full_name))
-    comparison = None
-    if len(fits) > 1:
-        fitted = [f._model.fit if isinstance(f, Regression) else None for f in fits.values()]
-        comparison = compare(fitted, [model for model in models if not model.supporting], refitted)
-    paths = [fit._model.solution.design.rows.source.path for fit in fits.values()]
-    return Report.of(models, comparison, layout, inputs=[path for path in paths if path])
-
-
-def on_common_rows(fits: Mapping[Any, Analysis]) -> dict[Any, Analysis]:
-    """Each model again, on the rows that are complete in the columns of all."""
-    used = [fit._model.solution.design.rows for fit in fits.values()]
-    tallies = [fit._model.solution.tally for fit in fits.values()]
-    gaps = list(dict.fromkeys(name for tally in tallies for name in tally.missing))
-    if len({t.n_read for t in tallies}) > 1 or any(
-        name not in rows.source for rows in used for name in gaps
-    ):
-        raise DataError(
-            "common_rows needs models that were fitted to one table. Fit them to the same data."
-        )
-    return {
-        name: fit._refit(rows.source.requiring(gaps)) if fit._refit and gaps else fit
-        for (name, fit), rows in zip(fits.items(), used, strict=True)
-    }
 
 
 class CollinearityFit(Analysis, CollinearityView):

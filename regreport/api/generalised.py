@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from regreport.api import arguments
-from regreport.api.fits import Fit, repeatable
+from regreport.api.analysis import repeatable
+from regreport.api.fits import Fit
 from regreport.design.design import build_design
 from regreport.design.expression_compiler import UserFunctions
 from regreport.design.responses import Binomial

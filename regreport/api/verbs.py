@@ -8,16 +8,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from regreport.api import arguments
-from regreport.api.fits import (
-    Analysis,
-    CollinearityFit,
-    DegreesFit,
-    Fit,
-    PenalisedFit,
-    on_common_rows,
-    repeatable,
-    report_on,
-)
+from regreport.api.analysis import Analysis, on_common_rows, repeatable, report_on
+from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
 from regreport.api.reports import Layout, Report
 from regreport.design.degree_formulas import Basis, DegreeFormulas
 from regreport.design.design import Design, build_design

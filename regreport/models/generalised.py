@@ -11,14 +11,13 @@ import numpy as np
 from scipy import special
 
 from regreport.arrays import Floats, Mask
-from regreport.design.expressions import BadValueError
-from regreport.design.rows import UsedRows
 from regreport.errors import DataError
 from regreport.models.fitted import Table
 from regreport.models.irls import MOST_THETA, Irls
 from regreport.models.least_squares import LeastSquares
 from regreport.models.linearisation import Linearisation, Point
 from regreport.models.projection import FittedRows, Projection
+from regreport.models.response_range import checked_mean_response
 from regreport.models.sandwiches import ErrorOptions
 from regreport.models.solution import Solution
 from regreport.numerics import distributions
@@ -39,7 +38,7 @@ class Generalised(LeastSquares):
         self, base: Solution, family: Family, firth: bool, level: float, options: ErrorOptions
     ) -> None:
         self.base, self.family, self.firth = base, family, firth
-        start = Linearisation(base.design, family, _mean_response(base, family), theta=1.0)
+        start = Linearisation(base.design, family, checked_mean_response(base, family), theta=1.0)
         optimum = Irls(base, firth).fit(start)
         if optimum is None:
             raise DataError(
@@ -285,50 +284,3 @@ class Generalised(LeastSquares):
                     keys = (keys ^ keys >> np.uint64(31)) * np.uint64(_GOLDEN)
                 share = below + keys / 2.0**64 * (share - below)
         return np.where(point.is_live, special.ndtri(np.clip(share, 1e-15, 1 - 1e-15)), nan)
-
-
-def _mean_response(base: Solution, family: Family) -> float:
-    """Refuses a response outside the family's range."""
-    design = base.design
-    assert design.response is not None
-    response = design.response
-
-    def summarise(rows: Chunk) -> Floats:
-        y, trials = response.values(rows), design.trials.values(rows) if design.trials else 1.0
-        precisions, counts = design.rows.precisions_and_counts(rows)
-        is_count = family.has_unit_dispersion
-        if family.base == "binomial":
-            successes = y * (trials if design.trials or design.classes else precisions)
-            wrong, needs = (
-                (y < 0) | (y > 1) | (trials < 0),
-                "a whole number of successes, from none to all trials",
-            )
-            wrong |= is_count & (np.abs(successes - np.rint(successes)) > 1e-3)
-        elif family.distribution.is_discrete:
-            wrong, needs = (
-                (y < 0) | (is_count & (y != np.rint(y))),
-                "a count from 0 (quasipoisson also takes fractions)",
-            )
-        else:
-            wrong, needs = (y <= 0) & (family.base != "gaussian"), "a value above 0"
-        if wrong.any():
-            row = int(wrong.argmax())
-            raise BadValueError(
-                int(rows.positions[row]),
-                f"{response.label} is {y[row]:g}",
-                f"The {family.name} family needs {needs}.",
-            )
-        weights = np.broadcast_to(precisions * counts * trials, len(y))
-        return np.array([weights @ y, weights.sum()])
-
-    rows = design.rows
-    if base.tally.n_used == base.tally.n_read:  # Then the predictors need not be read.
-        rows = UsedRows(rows.source, response.columns, weighting=rows.weighting)
-    total, weight = design.reduce(summarise, operator.add, rows)[0]
-    mean = float(total / weight)
-    if not base.sds[-1] and not (design.trials and 0 < mean < 1):
-        value = design.classes[round(mean)] if design.classes and mean in (0, 1) else f"{mean:g}"
-        raise DataError(
-            f"{response.label} is {value!r} in all the rows used, so there is nothing to fit."
-        )
-    return mean

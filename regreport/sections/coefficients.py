@@ -103,7 +103,8 @@ def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
 
 def _errors_note(model: Model) -> Text:
     df = model.errors.df if model.errors else None
-    reference = "the normal distribution." if df is None else "t with {df} degrees of freedom."
+    unit = "degree" if df == 1 else "degrees"
+    reference = "the normal distribution." if df is None else f"t with {{df}} {unit} of freedom."
     note = say(
         "Standard errors: {kind}. {wald}ests and intervals use " + reference,
         wald="Wald t" if model.generalised else "T",

@@ -135,7 +135,7 @@ def _errors(model: Model) -> Textual:
         return say(template, count=errors.n_clusters or 0, name=errors.cluster or "")
     if errors.vcov == "NW":
         return say(
-            "Newey-West errors use Bartlett weights over {lags} lags in the order of {name}, "
+            "Newey-West errors use Bartlett weights up to lag {lags} in the order of {name}, "
             "with no prewhitening or small-sample factor.",
             lags=errors.lags or 0,
             name=errors.time or "",

@@ -64,7 +64,7 @@ def kind_name(model: Model) -> str:
 def errors_name(model: Model) -> str:
     if not (errors := model.errors):
         return ""
-    names = {"cluster": f"clustered by {errors.cluster}", "NW": f"Newey-West, {errors.lags} lags"}
+    names = {"cluster": f"clustered by {errors.cluster}", "NW": f"Newey-West to lag {errors.lags}"}
     return names.get(errors.vcov, errors.vcov)
 
 
