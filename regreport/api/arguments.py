@@ -100,7 +100,7 @@ def errors(vcov: Any, lags: object, roles: Roles) -> ErrorOptions:
     return ErrorOptions(vcov, None if lags is None else whole("lags", lags, 0, _MOST_LAGS))
 
 
-def texts(value: Iterable[str] | str) -> list[str]:
+def one_or_several(value: object) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
@@ -108,9 +108,7 @@ def penalty(value: object) -> Penalty:
     """One number is the penalty; several are a grid to choose from."""
     if value is None:
         return None
-    values: list[Any] = (
-        list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    )
+    values = one_or_several(value)
     for item in values:
         if isinstance(item, bool) or not isinstance(item, Real) or not 0 <= float(item) < 1e300:
             raise UsageError(

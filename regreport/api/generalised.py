@@ -14,7 +14,6 @@ from regreport.design.design import build_design
 from regreport.design.expression_compiler import UserFunctions
 from regreport.design.responses import Binomial
 from regreport.errors import UsageError, require_choice
-from regreport.models import observations
 from regreport.models.classification import at_least
 from regreport.models.generalised import Generalised
 from regreport.models.generalised_assembly import GeneralisedModel
@@ -22,7 +21,7 @@ from regreport.models.marginal_effects import marginal_effects
 from regreport.models.solution import solve
 from regreport.numerics.families import DISTRIBUTIONS, LINKS, Family
 from regreport.options import FAMILY, VARIANCE
-from regreport.results.frames import frame, records_frame
+from regreport.results.frames import records_frame
 from regreport.results.generalised import DevianceRow
 from regreport.results.inference import Estimate, Vcov
 from regreport.sources import open_source
@@ -74,17 +73,14 @@ class GlmFit(Fit):
         if interval is not None:
             require_choice("interval", interval, ["confidence"])
         require_choice("scale", scale, ["response", "link"])
-        fit, source = self._model.fit, open_source(data)
-        predict = fit.predict if scale == "response" else fit.predict_link
-        table: dict[str, Any] = observations.all_predictions(
-            fit, source, interval, self._model.extent, predict
-        )
+        fit = self._model.fit
+        predictor = fit.predict if scale == "response" else fit.predict_link
+        table = self._predict(data, interval, self._model.extent, predictor)
         if (classes := fit.design.classes) and scale == "response":
-            called = np.array(classes, object)[
-                at_least(table["fitted"], self._model.threshold).astype(int)
-            ]
-            table["class"] = np.where(np.isnan(table["fitted"]), np.array(None), called)
-        return frame(table, source.index(range(len(table["fitted"]))))
+            fitted = table["fitted"].to_numpy()
+            called = np.array(classes, object)[at_least(fitted, self._model.threshold).astype(int)]
+            table["class"] = np.where(np.isnan(fitted), np.array(None), called)
+        return table
 
 
 @repeatable
@@ -141,7 +137,7 @@ def glm(
     )
     fit = Generalised(solve(design), chosen, method == "firth", level, errors)
     kind = "logit" if (chosen.name, chosen.link_name) == ("binomial", "logit") else "glm"
-    return GlmFit(GeneralisedModel(fit, kind, threshold, arguments.texts(hypotheses)))
+    return GlmFit(GeneralisedModel(fit, kind, threshold, arguments.one_or_several(hypotheses)))
 
 
 def logit(

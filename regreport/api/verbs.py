@@ -91,7 +91,7 @@ def ols(
     descent = arguments.descent(solver, start, step, tolerance, max_iterations)
     design = build_design(arguments.with_response(formula), open_source(data), functions, roles)
     fit = LeastSquares(solve(design), level, errors)
-    return Fit(LeastSquaresModel(fit, descent, arguments.texts(hypotheses)))
+    return Fit(LeastSquaresModel(fit, descent, arguments.one_or_several(hypotheses)))
 
 
 @repeatable

@@ -99,9 +99,14 @@ class Fitted(ABC):
         scaled = residual * np.sqrt(self.precisions(rows)) / (self.sigma or nan)
         if leverage is None:
             return table | {"std_residual": scaled}
-        gap = np.where(leverage < 1, 1 - leverage, nan)
+        gap = leverage_gap(leverage)
         return table | {
             "leverage": leverage,
             "std_residual": scaled / np.sqrt(gap),
             "loo_residual": residual / gap,
         }
+
+
+def leverage_gap(leverage: Floats) -> Floats:
+    """1 − h, as a divisor: NaN at leverage one."""
+    return np.where(leverage < 1, 1 - leverage, nan)

@@ -12,7 +12,7 @@ from scipy import special
 
 from regreport.arrays import Floats, Mask
 from regreport.errors import DataError
-from regreport.models.fitted import Table
+from regreport.models.fitted import Table, leverage_gap
 from regreport.models.irls import MOST_THETA, Irls
 from regreport.models.least_squares import LeastSquares
 from regreport.models.linearisation import Linearisation, Point
@@ -163,7 +163,7 @@ class Generalised(LeastSquares):
     def observed(self, chunk: Chunk, rows: FittedRows) -> Table:
         """Deletion measures take one step of IRLS, as R's do."""
         point, scale = self.model.at(chunk), self.sigma or nan
-        gap = np.where(rows.leverage < 1, 1 - rows.leverage, nan)
+        gap = leverage_gap(rows.leverage)
         residual = point.y - point.fitted
         deviance = np.copysign(np.sqrt(point.deviances), residual)
         pearson = rows.residual * np.sqrt(rows.precisions)

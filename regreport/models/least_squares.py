@@ -9,7 +9,7 @@ import numpy as np
 
 from regreport.arrays import Floats
 from regreport.models import sandwiches
-from regreport.models.fitted import Fitted, Table
+from regreport.models.fitted import Fitted, Table, leverage_gap
 from regreport.models.projection import FittedRows, Projection
 from regreport.models.sandwiches import ErrorOptions
 from regreport.models.solution import Solution
@@ -150,7 +150,7 @@ class LeastSquares(Fitted):
         """With the deletion measures, which follow from the residual and the leverage."""
         table = self.row_table(chunk, rows.residual, rows.leverage)
         standard, df = table["std_residual"], self.df_residual
-        odds = rows.leverage / np.where(rows.leverage < 1, 1 - rows.leverage, nan)
+        odds = rows.leverage / leverage_gap(rows.leverage)
         # Where the other rows are fitted exactly, the studentised residual is infinite.
         rest = df - standard**2
         student = standard * np.sqrt(
@@ -167,9 +167,7 @@ class LeastSquares(Fitted):
         units = (
             self.solution.own.inverse / np.where(self._unit_errors, self._unit_errors, nan)[:, None]
         )
-        return np.asarray(
-            units @ scores * (student / np.sqrt(np.where(leverage < 1, 1 - leverage, nan)))
-        )
+        return np.asarray(units @ scores * (student / np.sqrt(leverage_gap(leverage))))
 
     def predict(self, rows: Chunk, interval: str | None) -> Table:
         """The fitted mean with its standard error, and limits for that mean or for a new value."""

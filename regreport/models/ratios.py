@@ -93,12 +93,12 @@ def log_jacobian(design: Design) -> float:
         return 0.0
     if len(response.columns) > 1 or design.types[response.columns[0]].is_text:
         return nan
-    [name], weighting = response.columns, design.rows.weighting
+    [name] = response.columns
 
     def summarise(rows: Chunk) -> Floats:
         y = rows.numbers(name)
         step = _SLOPE_STEP * np.where(y, np.abs(y), np.abs(y).mean() or 1.0)
-        counts = rows.numbers(weighting.column) if weighting and weighting.is_frequency else 1.0
+        counts = design.rows.precisions_and_counts(rows)[1]
         with np.errstate(all="ignore"):
             high, low = (
                 response.evaluate(Chunk({name: y + side * step}, rows.positions))

@@ -9,7 +9,7 @@ from regreport.results.generalised import Classification, Generalised
 from regreport.results.model import Model, Results
 from regreport.sections.clouds import curves_over_data
 from regreport.sections.labels import labeller
-from regreport.sections.phrases import confidence, rows
+from regreport.sections.phrases import limit_headers, rows
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -136,11 +136,10 @@ def _marginal_effects(model: Model, found: Generalised) -> Table:
     notes += [say("A dash cannot be estimated.")] * any(
         r.estimate is None for r in found.marginal_effects
     )
-    limits = (say(side + " {level}", level=confidence(model)) for side in ("Lower", "Upper"))
     return Table(
         "marginal-effects",
         "Average marginal effects.",
-        ["Predictor", "Effect", "Std. error", *limits],
+        ["Predictor", "Effect", "Std. error", *limit_headers(model)],
         body,
         notes,
         linked=range(1, 5),

@@ -14,6 +14,7 @@ from regreport.sections.phrases import (
     degeneracy_notes,
     errors_name,
     largest_first,
+    limit_headers,
     listed,
 )
 
@@ -32,11 +33,10 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 def table(model: Model, brief: bool = False) -> Table:
     if model.penalisation:
         return _penalised_table(model, brief)
-    names, level = Names(model), confidence(model)
+    names = Names(model)
     headers: list[Textual] = ["Term", "Estimate", "Std. error"]
     headers += [
-        say("Lower {level}", level=level),
-        say("Upper {level}", level=level),
+        *limit_headers(model),
         "z" if model.errors and model.errors.df is None else "t",
         "p",
     ]

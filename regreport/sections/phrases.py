@@ -68,6 +68,10 @@ def errors_name(model: Model) -> str:
     return names.get(errors.vcov, errors.vcov)
 
 
+def limit_headers(model: Model) -> list[Textual]:
+    return [say(side + " {level}", level=confidence(model)) for side in ("Lower", "Upper")]
+
+
 def f_number(value: float | None) -> Number:
     return Number(value, "criterion" if (value or 0.0) < 1e7 else "general", digits=3)
 

@@ -7,7 +7,7 @@ from regreport.document.plots import Axis, Intervals, Marker, Plot
 from regreport.document.text import Number, Textual, say
 from regreport.results.model import Model
 from regreport.sections.names import Names
-from regreport.sections.phrases import confidence
+from regreport.sections.phrases import confidence, limit_headers
 
 _MOST_PLOTTED = 25
 
@@ -33,8 +33,7 @@ def blocks(model: Model) -> Iterator[Block]:
     headers: list[Textual] = [
         "Term",
         kind,
-        say("Lower {level}", level=level),
-        say("Upper {level}", level=level),
+        *limit_headers(model),
         "Change (%)",
     ]
     yield Table("ratios", f"{kind}s.", headers, body, notes, mixed_units=True)

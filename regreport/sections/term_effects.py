@@ -9,7 +9,7 @@ from regreport.results.inference import Estimate, FactorMeans
 from regreport.results.model import Model, Results
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
-from regreport.sections.phrases import confidence, f_number, test_note
+from regreport.sections.phrases import confidence, f_number, limit_headers, test_note
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -160,10 +160,6 @@ def _cells(row: Estimate) -> list[Textual]:
     ]
 
 
-def _limits(model: Model) -> list[Textual]:
-    return [say(side + " {level}", level=confidence(model)) for side in ("Lower", "Upper")]
-
-
 def _means(model: Model, factor: FactorMeans) -> Table:
     notes = ["Numbers are held at their means, and the levels of any other factor count equally."]
     notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.means)
@@ -173,7 +169,7 @@ def _means(model: Model, factor: FactorMeans) -> Table:
         y=outcome(model),
         factor=factor.factor,
     )
-    headers = [factor.factor, "Mean", "Std. error", *_limits(model)]
+    headers = [factor.factor, "Mean", "Std. error", *limit_headers(model)]
     return Table("means", caption, headers, [*map(_cells, factor.means)], notes, linked=range(1, 5))
 
 
@@ -192,5 +188,5 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
         scale=_scale(model),
         factor=factor.factor,
     )
-    headers = ["Levels", "Difference", "Std. error", *_limits(model), "t", "p"]
+    headers = ["Levels", "Difference", "Std. error", *limit_headers(model), "t", "p"]
     return Table("contrasts", caption, headers, body, notes, linked=range(1, 5))
