@@ -46,19 +46,22 @@ def code(terms: Sequence[Sequence[Variable]], intercept: bool, most_columns: int
     layout: list[Sequence[Piece]] = [()]
     spans = _Spans(intercept)
     for variables in terms:
-        contrasts = [v.kind == "factor" and spans.has_margin(variables, v) for v in variables]
+        if len(variables) == 1 and variables[0].kind != "factor":  # There may be thousands.
+            contrasts, choices, name = [False], [variables[0].pieces()], variables[0].label
+        else:
+            contrasts = [v.kind == "factor" and spans.has_margin(variables, v) for v in variables]
+            choices = [v.pieces()[skip:] for v, skip in zip(variables, contrasts, strict=True)]
+            name = ":".join(variable.label for variable in variables)
         spans.add(variables)
-        choices = [v.pieces()[skip:] for v, skip in zip(variables, contrasts, strict=True)]
         columns = range(len(layout), len(layout) + math.prod(map(len, choices)))
-        name = ":".join(variable.label for variable in variables)
         if columns.stop - 1 > most_columns:
             raise DataError(
                 f"With {name} the model has more than {most_columns:,} columns. Drop some terms "
                 "or interactions, or group the levels of a factor."
             )
-        layout += (pieces[::-1] for pieces in itertools.product(*reversed(choices)))
+        layout += [pieces[::-1] for pieces in itertools.product(*choices[::-1])]
         coded.append(CodedTerm(name, variables, columns, contrasts))
-    names = [":".join(piece.name for piece in pieces) for pieces in layout[1:]]
+    names = [":".join([piece.name for piece in pieces]) for pieces in layout[1:]]
     return Coding(coded, _distinct([INTERCEPT, *names]), layout, [*map(_product, layout)])
 
 
@@ -82,7 +85,7 @@ class _Spans:
 
     @staticmethod
     def _split(variables: Sequence[Variable]) -> tuple[frozenset[Variable], frozenset[Variable]]:
-        factors = frozenset(variable for variable in variables if variable.kind == "factor")
+        factors = frozenset([variable for variable in variables if variable.kind == "factor"])
         return frozenset(variables) - factors, factors
 
 

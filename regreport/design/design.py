@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import contextlib
+import gc
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -116,6 +118,19 @@ class Design:
         return (rows or self.rows).reduce(Question(summarise, merge), block_rows)
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A wide design is many small objects that all survive, which the collector rescans in vain."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def build_design(
     formula: Formula,
     source: Source,

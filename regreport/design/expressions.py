@@ -31,7 +31,7 @@ class Expression:
         self.label = label
         self.kind = kind
         self.inputs = inputs
-        self.columns: list[str] = list(dict.fromkeys(c for e in inputs for c in e.columns))
+        self.columns: list[str] = list({c: None for e in inputs for c in e.columns})
 
     def learn(self) -> Lesson:
         for expression in self.inputs:

@@ -20,6 +20,7 @@ from regreport.numerics.double_double import DoubleDouble
 from regreport.sources.chunk import DOUBLE, Chunk, ColumnType, Labels
 
 _SAMPLE_ROWS = 1024
+_WIDE_SAMPLE_ROWS = 32
 
 
 class WorkingMatrix:
@@ -41,7 +42,8 @@ class WorkingMatrix:
         self.products, self._intercept, self._atoms = products, intercept, atoms
         movable = [atom for atom in atoms if atom.variable.kind != "factor"]
         self._shifts = Shifts(products, intercept, movable)
-        sample = sample[:: -(-len(sample) // _SAMPLE_ROWS)]
+        most_rows = _SAMPLE_ROWS if len(movable) < len(sample) else _WIDE_SAMPLE_ROWS
+        sample = sample[:: -(-len(sample) // most_rows)]
         variables = dict.fromkeys(atom.variable for atom in movable)
         values = {variable: variable.evaluate(sample) for variable in variables}
         with np.errstate(all="ignore"):

@@ -15,6 +15,8 @@ from regreport.design.variables import Atom
 from regreport.numerics.basis_change import BasisChange
 from regreport.numerics.double_double import DoubleDouble
 
+_CONSTANT = Product()
+
 
 class Shifts:
     """For each column, the atoms that are measured from an origin."""
@@ -29,10 +31,13 @@ class Shifts:
         rank = {atom: index for index, atom in enumerate(movable)}
         for index, product in enumerate(products):
             shifted: list[Atom] = []
-            for atom in sorted((a for a, _ in product if a in rank), key=rank.__getitem__):
-                lower = _lowered(product, [*shifted, atom])
-                if all(other in self.places for other, _ in lower):
-                    shifted.append(atom)
+            if plain := _plain(product):
+                shifted = [plain] if plain in rank and _CONSTANT in self.places else []
+            else:
+                for atom in sorted((a for a, _ in product if a in rank), key=rank.__getitem__):
+                    lower = _lowered(product, [*shifted, atom])
+                    if all(other in self.places for other, _ in lower):
+                        shifted.append(atom)
             self.atoms.append(shifted)
             if product or intercept:
                 self.places.setdefault(product, index)
@@ -41,6 +46,9 @@ class Shifts:
         """The binomial expansion of each shifted column."""
         entries = []
         for column, (product, atoms) in enumerate(zip(self._products, self.atoms, strict=True)):
+            if atoms and _plain(product):
+                entries.append((self.places[_CONSTANT], column, DoubleDouble(-origins[atoms[0]])))
+                continue
             for lower, steps in _lowered(product, atoms):
                 factors = [-origins[atom] for atom, _, drop in steps for _ in range(drop)]
                 factors += (
@@ -54,7 +62,16 @@ class Shifts:
 
     def place_below(self, column: int, atom: Atom) -> int:
         """The column that has one power less of a shifted atom."""
-        return self.places[next(_lowered(self._products[column], [atom]))[0]]
+        product = self._products[column]
+        return self.places[_CONSTANT if _plain(product) else next(_lowered(product, [atom]))[0]]
+
+
+def _plain(product: Product) -> Atom | None:
+    """The atom of a column that is nothing more: the commonest, and there may be thousands."""
+    if len(product) != 1:
+        return None
+    [(atom, power)] = product
+    return atom if power == 1 else None
 
 
 def _lowered(
@@ -62,9 +79,6 @@ def _lowered(
 ) -> Iterator[tuple[Product, list[tuple[Atom, int, int]]]]:
     """Every product with lower powers of the given atoms, with each (atom, power, drop)."""
     powers = dict(product)
-    if list(powers.values()) == [1] and atoms:  # By far the commonest, and there may be thousands.
-        yield Product(), [(atom, 1, 1) for atom in atoms]
-        return
     every_drop = itertools.product(*(range(powers[atom] + 1) for atom in atoms))
     for drops in itertools.islice(every_drop, 1, None):
         steps = [(atom, powers[atom], drop) for atom, drop in zip(atoms, drops, strict=True)]

@@ -27,9 +27,9 @@ class VariableCompiler:
 
     def compile(self, node: Node) -> Variable:
         node = self._unwrapped(node)
-        if node not in self._variables:
-            self._variables[node] = self._build(node)
-        return self._variables[node]
+        if (variable := self._variables.get(node)) is None:
+            variable = self._variables[node] = self._build(node)
+        return variable
 
     def _number(self, node: Node) -> Number:
         node = self._unwrapped(node)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, Literal
 
@@ -31,8 +30,6 @@ _WIDENING_POINTS = 25
 # The smallest penalty as a share of the largest: at first, as in glmnet, and after widening.
 _TALL_RANGE, _TALL_LIMIT = 1e-4, 1e-7
 _WIDE_RANGE, _WIDE_LIMIT = 1e-2, 1e-4
-# Below this, a sweep over the rows is too short to be worth handing to another thread.
-_THREADED_CELLS = 200_000
 
 
 class Lasso(Penalised):
@@ -183,15 +180,8 @@ class Lasso(Penalised):
     def _extend(
         self, losses: ProductLosses | RowLosses, paths: dict[int, LassoPath], penalties: Floats
     ) -> None:
-        is_threaded = self._is_wide and self.solution.root.size > _THREADED_CELLS
-        with (
-            serial_blas(),
-            ThreadPoolExecutor(1) as helper,
-            progress("Lasso", len(paths) * len(penalties), "fit") as advance,
-        ):
-            extend_paths(
-                losses, paths, penalties.tolist(), advance, helper if is_threaded else None
-            )
+        with serial_blas(), progress("Lasso", len(paths) * len(penalties), "fit") as advance:
+            extend_paths(losses, paths, penalties.tolist(), advance)
 
     def _dense(self, optima: list[Sparse]) -> Floats:
         return dense(optima, len(self.design.names) - 1)[:, self.problem.free - 1]

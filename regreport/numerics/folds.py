@@ -11,10 +11,10 @@ import numpy as np
 
 from regreport.arrays import Floats, Integers, Mask
 from regreport.numerics.lasso import Sparse
+from regreport.numerics.thin_products import RoughProducts, few_by_many
 
 # A column with less than this share of its mean square left after centring is constant in a fold.
 _CONSTANT_SHARE = 1e-13
-_BLOCK = 40
 
 
 def _inverse_scales(means: Floats, squares: Floats, usable: Mask, standardize: bool) -> Floats:
@@ -52,18 +52,24 @@ class ProductLosses:
             self._correlations.append(moments[:, -1] * scales)
             self._centres.append(centres)
             self._scales.append(scales)
+        self._pulls = list(self._correlations)
 
     def correlations(self, loss: int) -> Floats:
         return np.asarray(self._correlations[loss])
 
-    def gram(self, loss: int, rows: Integers, columns: Integers) -> Floats:
-        return np.asarray(self._grams[loss].take(rows, 0).take(columns, 1))
+    def gram(self, loss: int, columns: Integers, first: int) -> Floats:
+        return np.asarray(self._grams[loss].take(columns[first:], 0).take(columns, 1))
 
-    def pulls(self, points: dict[int, Sparse]) -> list[Floats]:
-        return [
-            self._correlations[loss] - point.weights @ self._grams[loss].take(point.columns, 0)
-            for loss, point in points.items()
-        ]
+    def move(self, loss: int, point: Sparse) -> Floats:
+        explained = point.weights @ self._grams[loss].take(point.columns, 0)
+        self._pulls[loss] = self._correlations[loss] - explained
+        return self.pulls(loss, point.columns)
+
+    def strengths(self, losses: list[int]) -> list[Floats]:
+        return [np.abs(self._pulls[loss]) for loss in losses]
+
+    def pulls(self, loss: int, columns: Integers) -> Floats:
+        return np.asarray(self._pulls[loss][columns])
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
         """The weighted sum of squared errors of each optimum on the rows that it did not see."""
@@ -103,71 +109,72 @@ class RowLosses:
         self._masks = np.sqrt(shares)
         self._targets = (response - self._response_centres[:, None] * roots) * self._masks
         self._correlations = (self._targets * self._masks) @ columns.T * self._scales
-        self._tried = [_TriedColumns(*columns.shape) for _ in training]
+        self._residuals = self._targets * self._masks
+        self._active = [_HeldColumns(*columns.shape) for _ in training]
+        self._sweep = RoughProducts(columns)
 
     def correlations(self, loss: int) -> Floats:
         return np.asarray(self._correlations[loss])
 
-    def gram(self, loss: int, rows: Integers, columns: Integers) -> Floats:
-        tried = self._tried[loss]
-        if len(new := rows[tried.slots[rows] < 0]):
-            tried.add(new, self._standardised(loss, new, np.s_[:]) * self._masks[loss])
-        return tried.products(rows, columns)
+    def gram(self, loss: int, columns: Integers, first: int) -> Floats:
+        values = self._values(loss, columns)
+        return few_by_many(values[first:], values)
 
-    def pulls(self, points: dict[int, Sparse]) -> list[Floats]:
-        residuals = [
-            (self._targets[loss] - self._tried[loss].combine(point)) * self._masks[loss]
-            for loss, point in points.items()
-        ]
-        sums = _few_by_many(np.array(residuals), self._columns)
-        return [row * self._scales[loss] for row, loss in zip(sums, points, strict=True)]
+    def move(self, loss: int, point: Sparse) -> Floats:
+        values = self._values(loss, point.columns)
+        residual = self._targets[loss] - point.weights @ values
+        self._residuals[loss] = residual * self._masks[loss]
+        return np.asarray(values @ residual)
+
+    def strengths(self, losses: list[int]) -> list[Floats]:
+        bounds = self._sweep.bounds(self._residuals[losses])
+        return [row * self._scales[loss] for row, loss in zip(bounds, losses, strict=True)]
+
+    def pulls(self, loss: int, columns: Integers) -> Floats:
+        sums = self._columns.take(columns, 0) @ self._residuals[loss]
+        return np.asarray(sums * self._scales[loss].take(columns))
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
-        rows, tried = self._held_out[loss], self._tried[loss]
-        columns = np.flatnonzero(tried.slots >= 0)
+        rows = self._held_out[loss]
+        columns = np.flatnonzero(np.bincount(np.concatenate([p.columns for p in optima])))
         renumbered = [Sparse(np.searchsorted(columns, p.columns), p.weights) for p in optima]
         fitted = dense(renumbered, len(columns)) @ self._standardised(loss, columns, rows)
         target = self._response[rows] - self._response_centres[loss] * self._roots[rows]
         return np.asarray(np.square(target - fitted).sum(axis=1))
 
-    def _standardised(self, loss: int, columns: Integers, rows: Integers | slice) -> Floats:
-        centres, scales = self._centres[loss, columns, None], self._scales[loss, columns, None]
-        return np.asarray((self._columns[columns][:, rows] - centres * self._roots[rows]) * scales)
+    def _values(self, loss: int, columns: Integers) -> Floats:
+        """Standardised, on the training rows."""
+        active = self._active[loss]
+        if len(stale := active.rearrange(columns)):
+            active.values[stale] = self._standardised(loss, columns[stale]) * self._masks[loss]
+        return active.values
+
+    def _standardised(
+        self, loss: int, columns: Integers, rows: Integers | slice = np.s_[:]
+    ) -> Floats:
+        values = self._columns.take(columns, 0)[:, rows]
+        values -= self._centres[loss].take(columns)[:, None] * self._roots[rows]
+        values *= self._scales[loss].take(columns)[:, None]
+        return values
 
 
-class _TriedColumns:
-    """The standardised columns that a fold has needed so far, side by side in memory."""
+class _HeldColumns:
+    """A fold's columns in use, side by side in memory. Few change from one step to the next."""
 
     def __init__(self, n_columns: int, n_rows: int) -> None:
-        self.slots = np.full(n_columns, -1)
-        self._count = 0
-        self._values = np.empty((min(n_columns, n_rows), n_rows))
+        self._stored = np.full(min(n_columns, n_rows), -1)
+        self._store = self.values = np.empty((len(self._stored), n_rows))
 
-    def add(self, columns: Integers, values: Floats) -> None:
-        old, new = self._count, self._count + len(columns)
-        if new > len(self._values):
-            self._values = np.concatenate([self._values[:old], np.empty((new, values.shape[1]))])
-        self._values[old:new] = values
-        self.slots[columns], self._count = np.arange(old, new), new
-
-    def products(self, rows: Integers, columns: Integers) -> Floats:
-        products = _few_by_many(self._values[self.slots[rows]], self._values[: self._count])
-        return np.asarray(products.take(self.slots[columns], 1))
-
-    def combine(self, point: Sparse) -> Floats:
-        weights = np.zeros(self._count)
-        weights[self.slots[point.columns]] = point.weights
-        return weights @ self._values[: self._count]
-
-
-def _few_by_many(few: Floats, many: Floats) -> Floats:
-    """few @ many.T. BLAS would first copy all of `many`, which it does not do for small blocks."""
-    whole = len(many) // _BLOCK * _BLOCK
-    products = np.empty((len(many), len(few)))
-    blocks = many[:whole].reshape(-1, _BLOCK, many.shape[1])
-    np.matmul(blocks, few.T, out=products[:whole].reshape(len(blocks), _BLOCK, len(few)))
-    products[whole:] = many[whole:] @ few.T
-    return products.T
+    def rearrange(self, columns: Integers) -> Integers:
+        """Returns the places whose values the caller must fill in."""
+        count = len(columns)
+        if count > len(self._stored):
+            self._store = np.concatenate([self._store, np.empty((count, self._store.shape[1]))])
+            self._stored = np.append(self._stored, np.full(count, -1))
+        stale: Integers = (self._stored[:count] != columns).nonzero()[0]
+        self._stored[:count] = columns
+        self.values = self._store[:count]
+        return stale
 
 
 def dense(points: Sequence[Sparse], size: int) -> Floats:

@@ -6,12 +6,8 @@ exact, and collinearity, which stalls coordinate descent, costs nothing.
 
 from __future__ import annotations
 
-import contextlib
-from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -24,7 +20,11 @@ _ROUNDING = 1e-15
 _TINY = float(np.finfo(float).tiny)
 _MOST_ROUNDS = 500
 _FEWEST_ENTRANTS = 8
+# A column tried in vain costs less than one that is missed.
+_EAGERNESS = 0.999
 _ROUNDS_BEFORE_REFRESH = 8
+# Paths that share a sweep. More would push each other's columns out of the cache.
+_TEAM = 4
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,17 @@ class Losses(Protocol):
     def correlations(self, loss: int) -> Floats:
         """c."""
 
-    def gram(self, loss: int, rows: Integers, columns: Integers) -> Floats:
-        """A block of G. Each of `columns` is among `rows` now or was before."""
+    def gram(self, loss: int, columns: Integers, first: int) -> Floats:
+        """The block of G for these columns, from its row `first` on."""
 
-    def pulls(self, points: dict[int, Sparse]) -> Sequence[Floats]:
-        """c − Gw for each loss. Together, they can share one sweep over a large matrix."""
+    def move(self, loss: int, point: Sparse) -> Floats:
+        """Go to a new w. Gives the pulls on its columns."""
+
+    def strengths(self, losses: list[int]) -> Sequence[Floats]:
+        """Bounds on the sizes of all pulls, tight to about five digits, from one shared sweep."""
+
+    def pulls(self, loss: int, columns: Integers) -> Floats:
+        """Entries of c − Gw, at the last move."""
 
 
 class LassoPath:
@@ -53,64 +59,75 @@ class LassoPath:
 
     def __init__(self, losses: Losses, loss: int, l1_ratio: float) -> None:
         self._losses, self._loss, self._l1_ratio = losses, loss, l1_ratio
-        self._correlations = losses.correlations(loss)
-        self._largest = float(np.abs(self._correlations).max(initial=0.0))
+        strengths = np.abs(losses.correlations(loss))
+        self._largest = float(strengths.max(initial=0.0))
         self.optima: list[Sparse] = []
         self._point = Sparse(np.arange(0), np.zeros(0))
+        self._pulls: Floats = np.zeros(0)
         self._inverse = InverseRoot()
         self._ridge = 0.0
-        # The threshold and the pulls at each of the last two optima.
-        self._recent = [(self._largest, self._correlations)] * 2
+        # The threshold and the pulls' sizes at each of the last two optima.
+        self._recent: list[tuple[float, Floats]] = [(self._largest, strengths)] * 2
 
     def extend(
         self, penalties: Sequence[float], advance: Callable[[int], object]
-    ) -> Generator[Sparse, Floats, None]:
-        """Yields each point at which it needs the pulls, and is sent them."""
+    ) -> Generator[None, Floats, None]:
+        """Pauses after each move, to be sent the strengths there."""
         for penalty in penalties:
             threshold, ridge = penalty * self._l1_ratio / 2, penalty * (1 - self._l1_ratio)
-            pulls = self._recent[1][1]
-            entrants = self._entrants(self._forecast(threshold), threshold)
+            slack = _TOLERANCE * threshold + _ROUNDING * self._largest
+            entrants = self._strongest(self._forecast(threshold), threshold * _EAGERNESS)
             for attempt in range(1, _MOST_ROUNDS):
                 if ridge != self._ridge or not attempt % _ROUNDS_BEFORE_REFRESH:
                     self._ridge = ridge
-                    self._inverse.clear()
-                point = self._point = self._descend(pulls, entrants, threshold)
-                pulls = yield point
-                slack = _TOLERANCE * threshold + _ROUNDING * self._largest
-                entrants = self._entrants(pulls, threshold + slack)
+                    self._inverse.reset(
+                        self._losses.gram(self._loss, self._point.columns, 0), ridge
+                    )
+                point = self._point = self._descend(entrants, threshold)
+                self._pulls = self._losses.move(self._loss, point)
+                strengths = yield
+                entrants = self._strongest(strengths, threshold + slack, verify=True)
                 balance = ridge * point.weights + np.copysign(threshold, point.weights)
-                if not len(entrants) and (np.abs(pulls[point.columns] - balance) <= slack).all():
+                if not len(entrants) and (np.abs(self._pulls - balance) <= slack).all():
                     break
-            self._recent = [self._recent[1], (min(threshold, self._largest), pulls)]
+            self._recent = [self._recent[1], (min(threshold, self._largest), strengths)]
             self.optima.append(self._point)
             advance(1)
 
     def _forecast(self, threshold: float) -> Floats:
         """The lasso's pulls are straight between the path's kinks, so carry the last step on."""
-        (before, old_pulls), (last, pulls) = self._recent
+        (before, old), (last, strengths) = self._recent
         step = min((last - threshold) / (before - last), 1.0) if before > last else 0.0
-        return pulls + step * (pulls - old_pulls)
+        return strengths + step * (strengths - old)
 
-    def _entrants(self, pulls: Floats, threshold: float) -> Integers:
-        """The strongest of the columns that are pulled away from zero."""
-        strength = np.abs(pulls)
-        strength[self._point.columns] = 0.0
-        entrants = (strength > threshold).nonzero()[0]
+    def _strongest(self, strengths: Floats, threshold: float, verify: bool = False) -> Integers:
+        """Of the columns that are pulled away from zero."""
+        is_pulled = strengths > threshold
+        is_pulled[self._point.columns] = False
+        entrants = is_pulled.nonzero()[0]
+        if verify and len(entrants):
+            entrants = entrants[np.abs(self._losses.pulls(self._loss, entrants)) > threshold]
         most = max(_FEWEST_ENTRANTS, len(self._point.columns) // 4)
         if len(entrants) > most:
-            entrants = entrants[np.argsort(-strength[entrants], kind="stable")[:most]]
+            entrants = entrants[np.argsort(-strengths[entrants], kind="stable")[:most]]
         return entrants
 
-    def _descend(self, pulls: Floats, entrants: Integers, threshold: float) -> Sparse:
+    def _descend(self, entrants: Integers, threshold: float) -> Sparse:
         """Newton steps that keep every sign, dropping each weight that reaches zero."""
         columns = np.concatenate([self._point.columns, entrants])
         weights = np.concatenate([self._point.weights, np.zeros(len(entrants))])
-        own = pulls[columns]
+        own = np.concatenate([self._pulls, self._losses.pulls(self._loss, entrants)])
         signs = np.sign(np.where(weights, weights, own))
         errors = own - threshold * signs - self._ridge * weights
-        if len(new := columns[self._inverse.size :]):
-            self._inverse.append(self._losses.gram(self._loss, new, columns), self._ridge)
-        step = self._inverse.solve(errors)
+        if len(entrants):
+            old = self._inverse.size
+            products = self._losses.gram(self._loss, columns, old)
+            chosen, step = self._inverse.admit(products, self._ridge, errors, signs[old:])
+            size = old + len(chosen)
+            columns[old:size], signs[old:size] = entrants[chosen], signs[old + chosen]
+            columns, weights, signs = columns[:size], weights[:size], signs[:size]
+        else:
+            step = self._inverse.solve(errors)
         while len(crossing := ((weights + step) * signs <= 0).nonzero()[0]):
             reaches = np.abs(weights[crossing]) / np.maximum(np.abs(step[crossing]), _TINY)
             first, reach = int(crossing[reaches.argmin()]), min(reaches.min(), 1.0)
@@ -128,27 +145,16 @@ def extend_paths(
     paths: dict[int, LassoPath],
     penalties: Sequence[float],
     advance: Callable[[int], object],
-    helper: Executor | None,
 ) -> None:
-    """Run several losses' paths side by side. `advance` is called at each optimum.
-
-    With a `helper`, half of the paths wait there for their pulls while the other half step.
-    """
-
-    def request(points: dict[int, Sparse]) -> tuple[list[int], Callable[[], Sequence[Floats]]]:
-        answer = (
-            helper.submit(losses.pulls, points).result if helper else partial(losses.pulls, points)
-        )
-        return list(points), answer
-
-    runs = {loss: path.extend(penalties, advance) for loss, path in paths.items()}
-    teams = [list(runs)[::2], list(runs)[1::2]] if helper else [list(runs)]
-    waiting = deque(request({loss: next(runs[loss]) for loss in team}) for team in teams if team)
-    while waiting:
-        team, answer = waiting.popleft()
-        points = {}
-        for loss, pulls in zip(team, answer(), strict=True):
-            with contextlib.suppress(StopIteration):
-                points[loss] = runs[loss].send(pulls)
-        if points:
-            waiting.append(request(points))
+    """Run several losses' paths side by side. `advance` is called at each optimum."""
+    for start in range(0, len(paths), _TEAM):
+        team = list(paths)[start : start + _TEAM]
+        runs = {loss: paths[loss].extend(penalties, advance) for loss in team}
+        for run in runs.values():
+            next(run)
+        while runs:
+            for loss, strengths in zip(list(runs), losses.strengths(list(runs)), strict=True):
+                try:
+                    runs[loss].send(strengths)
+                except StopIteration:
+                    del runs[loss]

@@ -1,0 +1,46 @@
+"""Products of a few rows with a large matrix.
+
+BLAS would first copy all of the large one, which it does not do for small blocks of it.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from regreport.arrays import Floats
+
+_BLOCK_WORK = 1_000_000
+_PANEL = 64
+_SINGLE_ROUNDING = 2.0**-24
+
+
+def few_by_many(few: Floats, many: Floats) -> Floats:
+    """few @ many.T."""
+    step = _BLOCK_WORK // max(few.size, 1) // 32 * 32 or len(many) + 1
+    products, few = np.empty((len(many), len(few))), few.T.copy()
+    for start in range(0, len(many), step):
+        np.matmul(many[start : start + step], few, out=products[start : start + step])
+    return products.T
+
+
+class RoughProducts:
+    """Upper bounds on |few @ many.T|. Single precision halves the memory that each one reads."""
+
+    def __init__(self, many: Floats) -> None:
+        self._lengths = _lengths(many)
+        units = np.zeros((len(many) + -len(many) % _PANEL, many.shape[1]), np.float32)
+        np.divide(many, self._lengths[:, None], out=units[: len(many)])
+        self._panels = units.reshape(-1, _PANEL, many.shape[1]).transpose(0, 2, 1).copy()
+
+    def bounds(self, few: Floats) -> Floats:
+        lengths = _lengths(few)[:, None]
+        cosines = np.empty((len(few), len(self._panels), _PANEL), np.float32)
+        np.matmul((few / lengths).astype(np.float32), self._panels, out=cosines.transpose(1, 0, 2))
+        sizes = np.abs(cosines).reshape(len(few), -1)[:, : len(self._lengths)]
+        bounds = (sizes + (few.shape[1] + 3) * _SINGLE_ROUNDING) * lengths
+        bounds *= self._lengths
+        return np.asarray(bounds)
+
+
+def _lengths(rows: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows)) + np.finfo(float).tiny)
