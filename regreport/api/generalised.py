@@ -18,7 +18,6 @@ from regreport.models.classification import at_least
 from regreport.models.generalised import Generalised
 from regreport.models.generalised_assembly import GeneralisedModel
 from regreport.models.marginal_effects import marginal_effects
-from regreport.models.solution import solve
 from regreport.numerics.families import DISTRIBUTIONS, LINKS, Family
 from regreport.options import FAMILY, VARIANCE
 from regreport.results.frames import records_frame
@@ -135,7 +134,7 @@ def glm(
         is_linear=False,
         binomial=binomial,
     )
-    fit = Generalised(solve(design), chosen, method == "firth", level, errors)
+    fit = Generalised.of(design, chosen, method == "firth", level, errors)
     kind = "logit" if (chosen.name, chosen.link_name) == ("binomial", "logit") else "glm"
     return GlmFit(GeneralisedModel(fit, kind, threshold, arguments.one_or_several(hypotheses)))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -59,7 +60,8 @@ class WorkingMatrix:
     def restricted(self, columns: Sequence[int]) -> WorkingMatrix:
         """Some of the columns, exactly as they are here, so that they can share a summary."""
         part = copy.copy(self)
-        part.__dict__.pop("change", None)
+        for cached in ("change", "_runs"):
+            part.__dict__.pop(cached, None)
         part.products = [self.products[column] for column in columns]
         part._recipes = [self._recipes[column] for column in columns]
         part._shifts = Shifts(part.products, self._intercept, list(self._origins))
@@ -72,6 +74,25 @@ class WorkingMatrix:
     @cached_property
     def change(self) -> BasisChange:
         return self._shifts.basis_change(self._origins)
+
+    @cached_property
+    def _runs(self) -> tuple[list[tuple[slice, list[str], Floats]], list[int]]:
+        """Runs of columns that are the source's own but for their origins, and the other columns.
+
+        A run is copied in one call, so threads seldom wait for the interpreter's lock.
+        """
+        runs, others = [], []
+        columns = range(len(self._recipes) - 1)
+        for is_plain, group in itertools.groupby(columns, lambda k: _is_plain(self._recipes[k])):
+            places = list(group)
+            if is_plain:
+                parts = [self._recipes[place][0] for place in places]
+                origins = [[self._origins[atom] if shifted else 0.0] for atom, _, shifted in parts]
+                names = [atom.variable.label for atom, _, _ in parts]
+                runs.append((np.s_[places[0] : places[-1] + 1], names, np.array(origins)))
+            else:
+                others += places
+        return runs, others
 
     def centring(self, means: Floats) -> BasisChange:
         """The map from working columns to those of centred variables, indicators included."""
@@ -87,9 +108,9 @@ class WorkingMatrix:
 
     def block(self, rows: Chunk, exact: bool, blank_last: bool = False) -> Floats | DoubleDouble:
         """With `exact`, shifts and products keep 32 digits. New rows leave the response blank."""
-        recipes = self._recipes[:-1] if blank_last else self._recipes
         shape = len(self._recipes), len(rows)
-        block: Any = DoubleDouble.zeros(*shape) if exact else np.empty(shape)
+        runs, others = ([], range(shape[0] - 1)) if exact else self._runs
+        block: Any = DoubleDouble.zeros(*shape) if exact else _empty(*shape)
         evaluated: dict[Variable, Any] = {}
         powers: dict[tuple[Atom, bool], list[Any]] = {}
 
@@ -107,10 +128,13 @@ class WorkingMatrix:
                 known.append(known[-1] * known[0])
             return known[exponent - 1]
 
-        block[len(recipes) :] = 0.0
+        block[-1] = 0.0
         with np.errstate(all="ignore"):
-            for index, recipe in enumerate(recipes):
-                match recipe:
+            for places, names, origins in runs:
+                np.concatenate([rows.numbers(name)[None] for name in names], out=block[places])
+                block[places] -= origins
+            for index in others if blank_last else (*others, -1):
+                match self._recipes[index]:
                     case []:
                         block[index] = 1.0
                     case [(atom, 1, False)]:
@@ -137,6 +161,22 @@ class WorkingMatrix:
                 error += exponent * self._rounding.get(atom.variable, 0.0) * size
             errors.append(error)
         return np.array(errors)
+
+
+def _is_plain(recipe: Sequence[tuple[Atom, int, bool]]) -> bool:
+    if len(recipe) != 1:
+        return False
+    [(atom, exponent, _)] = recipe
+    variable = atom.variable
+    return exponent == 1 and variable.kind == "number" and isinstance(variable.expression, Column)
+
+
+def _empty(count: int, length: int) -> Floats:
+    """Each row starts a cache line, but not a power of two after the last, lest they clash."""
+    stride = length // 8 * 8 + 24
+    store = np.empty(count * stride + 8)
+    start = -store.ctypes.data % 64 // 8
+    return store[start : start + count * stride].reshape(count, stride)[:, :length]
 
 
 def _centres(values: Floats) -> list[float]:

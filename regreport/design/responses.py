@@ -10,7 +10,7 @@ from regreport.design.expression_compiler import ExpressionCompiler
 from regreport.design.expressions import Apply, Column, Expression, IsAmong
 from regreport.design.syntax import Call, Name, Node
 from regreport.errors import DataError, UsageError, listing
-from regreport.sources.chunk import as_labels, level_text
+from regreport.sources.chunk import Labels, as_labels, level_text
 from regreport.sources.source import Source
 
 _YES_AND_NO = {"1": "0", "true": "false", "yes": "no"}
@@ -98,7 +98,10 @@ def _share(successes: Expression, trials: Expression) -> Outcome:
 def _levels(response: Column, source: Source) -> list[str]:
     found: set[str] = set()
     for chunk in source.chunks([response.label]):
-        labels = as_labels(chunk.columns[response.label])
+        values = chunk.columns[response.label]
+        if not isinstance(values, Labels):  # Only the first chunk of a 0/1 column is sorted.
+            values = values[(values != 0) & (values != 1)] if found >= {"0", "1"} else values
+        labels = as_labels(values)
         found.update(labels.levels[code] for code in np.unique(labels.codes).tolist() if code >= 0)
         if len(found) > _MOST_NAMED:
             break

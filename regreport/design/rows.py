@@ -84,6 +84,7 @@ class UsedRows:
             dict.fromkeys([*inputs, *([weighting.column] if weighting else []), *needed])
         )
         self.columns = list(dict.fromkeys([*self.required, *carried]))
+        self._is_whole = False
 
     def weights(self, rows: Chunk) -> Floats | None:
         return rows.numbers(self.weighting.column) if self.weighting else None
@@ -95,13 +96,14 @@ class UsedRows:
         weights = rows.numbers(self.weighting.column)
         return (1.0, weights) if self.weighting.is_frequency else (weights, 1.0)
 
-    def sample(self, most: int) -> Chunk:
-        """The usable rows or, of many, those among a seeded sample."""
-        count = self.source.count_rows(self.columns)
-        chosen = np.random.default_rng(0).choice(
-            count, min(count, most), replace=False, shuffle=False
+    def sample(self, most: int, run: int = 1) -> Chunk:
+        """The usable rows or, of many, those among a seeded sample. Runs are quicker to fetch."""
+        count = self.source.count_rows(self.columns) // run
+        starts = np.random.default_rng(0).choice(
+            count, min(count, most // run), replace=False, shuffle=False
         )
-        rows = self._complete(self.source.rows_at(self.columns, np.sort(chosen)))[0]
+        chosen = (np.sort(starts)[:, None] * run + np.arange(run)).ravel()
+        rows = self._complete(self.source.rows_at(self.columns, chosen))[0]
         return rows if len(rows) else self.first()
 
     @functools.cached_property
@@ -126,9 +128,11 @@ class UsedRows:
             return functools.reduce(merge, map(question.summarise, blocks), None), tally
 
         with naming_rows(self.source):
-            return self.source.reduce(
+            answer, tally = self.source.reduce(
                 self.columns, summarise, lambda a, b: (merge(a[0], b[0]), a[1] + b[1])
             )
+        self._is_whole = tally.n_used == tally.n_read
+        return answer, tally
 
     def ask(self, question: Question) -> Any:
         return self.reduce(question)[0]
@@ -146,6 +150,8 @@ class UsedRows:
 
     def _complete(self, chunk: Chunk) -> tuple[Chunk, Tally]:
         counts: Counter[str] = Counter()
+        if self._is_whole:
+            return chunk, Tally(len(chunk), len(chunk), counts)
         usable = None
         # A finite sum shows, in one quick sweep, that nothing is missing or infinite.
         with np.errstate(all="ignore"):
@@ -209,4 +215,4 @@ def _with_weight(rows: Chunk, weighting: Weighting) -> Chunk:
 def _is_clean(values: Any) -> bool:
     if isinstance(values, Labels):
         return bool(values.codes.min(initial=0) >= 0)
-    return math.isfinite(np.add.reduce(values))
+    return math.isfinite(np.einsum("i->", values) if len(values) > 4096 else np.add.reduce(values))

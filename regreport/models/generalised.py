@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from regreport.arrays import Floats, Mask
+from regreport.design.design import Design
 from regreport.errors import DataError
 from regreport.models.fitted import Table, leverage_gap
 from regreport.models.irls import MOST_THETA, Irls
@@ -19,7 +20,7 @@ from regreport.models.linearisation import Linearisation, Point
 from regreport.models.projection import FittedRows, Projection
 from regreport.models.response_range import checked_mean_response
 from regreport.models.sandwiches import ErrorOptions
-from regreport.models.solution import Solution
+from regreport.models.solution import Solution, solve
 from regreport.numerics import distributions
 from regreport.numerics.covariance import Covariance
 from regreport.numerics.families import Family
@@ -50,6 +51,13 @@ class Generalised(LeastSquares):
         super().__init__(optimum.solution or base, level, options)
         self.rank = len(base.own.kept)
         self.df_residual, self.df_model = self.n - self.rank, self.rank - self.design.intercept
+
+    @classmethod
+    def of(
+        cls, design: Design, family: Family, firth: bool, level: float, options: ErrorOptions
+    ) -> Generalised:
+        with design.rows.source.checked_once():
+            return cls(solve(design), family, firth, level, options)
 
     @cached_property
     def unbounded(self) -> Mask:

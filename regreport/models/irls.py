@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import exp, inf, log
 
@@ -13,8 +13,10 @@ from regreport.arrays import Floats, Mask
 from regreport.models.linearisation import Linearisation, Point
 from regreport.models.separation import with_separation
 from regreport.models.solution import Solution
+from regreport.numerics.factor import Factor
 from regreport.numerics.families import theta_derivatives
 from regreport.numerics.summary import Summary
+from regreport.parallel import map_reduce
 from regreport.sources.chunk import Chunk
 
 MOST_THETA = 1e6
@@ -23,11 +25,13 @@ _MOST_ITERATIONS = 200
 _MOST_HALVINGS = 30
 # The squared length of the last step, in standard errors, for each row.
 _TOLERANCE = 1e-17
-# Under separation some row's linear predictor moves by more than this at every step. So a fit
-# that settles has none, and only one that is slow to settle needs the linear programs.
-_SETTLED = 0.01
+# Under separation some row's linear predictor moves by about 1 at every step. So a fit whose rows
+# together move less than this has none, and only one that is slow to settle needs linear programs.
+_SETTLED = 1e-3
 _ITERATIONS_BEFORE_SEARCH = 9
-_SAMPLE_ROWS = 32_768
+_SAMPLE_ROWS, _SAMPLE_TOLERANCE = 32_768, 1e-7
+# On old curvature, a squared step must shrink by this to be taken, and by this to be repeated.
+_SAFE_RATE, _FAST_RATE = 0.1, 1e-4
 
 
 @dataclass(frozen=True)
@@ -35,11 +39,10 @@ class Totals:
     summary: Summary | None
     # The deviance; the objective; the rows left live; two derivatives in log θ; blocks at an edge.
     sums: Floats
-    movement: float
 
     def __add__(self, other: Totals) -> Totals:
         summary = self.summary + other.summary if self.summary and other.summary else None
-        return Totals(summary, self.sums + other.sums, max(self.movement, other.movement))
+        return Totals(summary, self.sums + other.sums)
 
 
 @dataclass(frozen=True)
@@ -64,22 +67,19 @@ class Irls:
         fixed_theta: bool = False,
         columns: Mask | None = None,
         rows: Callable[[Chunk], Mask] | None = None,
-        sample: Chunk | None = None,
+        sample: Sequence[Chunk] = (),
     ) -> None:
         self._base, self._firth, self._fixed_theta = base, firth, fixed_theta
         kept = base.own.factor.kept[:-1]
         self._asked = np.append(np.ones_like(kept) if columns is None else columns, True)
         self._columns = self._asked & np.append(kept, True)
         self._rows, self._sample, self._exact = rows, sample, base.is_exact
+        self._is_large = base.tally.n_used > 4 * _SAMPLE_ROWS and not firth and not sample
 
     def fit(self, model: Linearisation) -> Optimum | None:
         """None if no weights were found that keep every mean in range."""
-        if self._base.tally.n_used > 4 * _SAMPLE_ROWS and not self._firth and model.weights is None:
-            sample = model.design.rows.sample(_SAMPLE_ROWS)
-            trial = Irls(self._base, sample=sample, columns=self._asked[:-1]).iterate(
-                model, _ITERATIONS_BEFORE_SEARCH
-            )
-            model = trial.model if trial and trial.converged else model
+        if self._is_large and model.weights is None:
+            model = self._start_on_sample(model)
         can_separate = any(model.family.link.open_ends) and model.family.distribution.is_discrete
         if self._firth or not can_separate:
             found = self.iterate(model, _MOST_ITERATIONS)
@@ -104,7 +104,7 @@ class Irls:
         optimum = None
         for iteration in range(done + 1, done + most + 1):
             for _ in range(_MOST_HALVINGS):
-                totals = self._pass(model, last)
+                totals = self._pass(model)
                 if totals.summary and (
                     self._firth or totals.sums[1] <= best + 1e-9 * (abs(best) + 1)
                 ):
@@ -116,21 +116,14 @@ class Irls:
             n_live = int(totals.sums[2])
             if not n_live:
                 return Optimum(model, None, 0.0, 0, iteration, True)
-            solution = self._solve(model, totals.summary) or self._solve_exactly(model, last)
+            solution = self._solve(model, totals.summary) or self._solve_exactly(model)
             factor, goal = solution.own.factor, self._next(model, solution, totals)
             converged = False
             if model.weights is not None and goal.weights is not None:
-                before, decrement = (
-                    decrement,
-                    float(np.square(factor.r[:-1, :-1] @ (goal.weights - model.weights)).sum()),
-                )
-                n = self._base.tally.n_used
-                scale = n if model.family.has_unit_dispersion else factor.pivots[-1] ** 2
-                noise = (1e-15 * factor.amplification * factor.norms[-1]) ** 2
-                converged = (
-                    decrement <= _TOLERANCE * scale + min(noise, 1e-10 * factor.norms[-1] ** 2)
-                    and totals.movement < _SETTLED
-                )
+                step = goal.weights - model.weights
+                before, decrement = decrement, _squared_length(factor, step)
+                converged = decrement <= self._tolerance(model, factor)
+                converged &= self._is_settled(model, step)
                 converged &= not abs(log(goal.theta / model.theta)) > 1e-8 * (1 + model.theta / 10)
                 converged &= not self._firth or model.firth is not None
                 # Firth's objective is not at hand, so slow down when a step fails to shrink.
@@ -144,7 +137,65 @@ class Irls:
             if converged or (rough and decrement < 1e-2):
                 break
             model = goal if last is None else _between(last, goal, pace)
+            if self._is_large and decrement < inf:
+                model = self._coast(model, factor, decrement)
         return optimum
+
+    def _start_on_sample(self, model: Linearisation) -> Linearisation:
+        sample = model.design.rows.sample(_SAMPLE_ROWS, run=16)
+        halves = sample[: len(sample) // 2 + 1], sample[len(sample) // 2 + 1 :]
+        trial = Irls(self._base, sample=[*filter(len, halves)], columns=self._asked[:-1]).iterate(
+            model, _ITERATIONS_BEFORE_SEARCH
+        )
+        if not (trial and trial.converged and trial.solution):
+            return model
+        factor, share = trial.solution.own.factor, len(sample) / self._base.tally.n_used
+        # How far a sample's estimates usually are from those of all the rows.
+        usual = len(factor.r) * factor.pivots[-1] ** 2 / len(sample) / share
+        return self._coast(trial.model, factor, 100 * usual, share)
+
+    def _coast(
+        self, model: Linearisation, factor: Factor, decrement: float, share: float = 1.0
+    ) -> Linearisation:
+        """Steps on the curvature of an earlier summary, of some share of the rows. A pass for the
+        gradient alone costs half as much. The summary that follows judges where they led."""
+        inverse = factor.inverse[:-1, :-1]
+        while not self._exact and model.weights is not None:
+            gradient = self._gradient(model) @ inverse
+            before, decrement = decrement, share * float(gradient @ gradient)
+            if not decrement < _SAFE_RATE * before:
+                break
+            model = replace(model, weights=model.weights + share * inverse @ gradient)
+            rate = decrement / before
+            if rate > _FAST_RATE or decrement * rate < self._tolerance(model, factor):
+                break
+        return model
+
+    def _gradient(self, model: Linearisation) -> Floats:
+        def summarise(rows: Chunk) -> Floats:
+            point = model.at(rows)
+            return point.columns @ (point.scores * self._counts(point))
+
+        with np.errstate(all="ignore"):  # A point out of range gives a step that is not taken.
+            return np.asarray(model.design.reduce(summarise, operator.add)[0])
+
+    def _tolerance(self, model: Linearisation, factor: Factor) -> float:
+        if self._sample:
+            return float(_SAMPLE_TOLERANCE * factor.pivots[-1] ** 2)
+        n = self._base.tally.n_used
+        scale = n if model.family.has_unit_dispersion else factor.pivots[-1] ** 2
+        noise = (1e-15 * factor.amplification * factor.norms[-1]) ** 2
+        return float(_TOLERANCE * scale + min(noise, 1e-10 * factor.norms[-1] ** 2))
+
+    def _is_settled(self, model: Linearisation, step: Floats) -> bool:
+        base = self._base
+        movement = _squared_length(base.own.factor, step) * base.tally.n_used / base.total_weight
+        return not any(model.family.link.open_ends) or movement < (
+            1.0 if self._sample else _SETTLED**2
+        )
+
+    def _counts(self, point: Point) -> Floats | float:
+        return point.counts if self._rows is None else point.counts * self._rows(point.rows)
 
     def _flat(self, model: Linearisation) -> Linearisation:
         """Every row at the mean response, to fall back on if the first step is out of range."""
@@ -173,32 +224,26 @@ class Irls:
             solution.n, solution.reweigh = base.n, model.weighted_block
         return solution
 
-    def _solve_exactly(self, model: Linearisation, last: Linearisation | None) -> Solution:
+    def _solve_exactly(self, model: Linearisation) -> Solution:
         self._exact = True
-        summary = self._pass(model, last).summary
+        summary = self._pass(model).summary
         solution = self._solve(model, summary) if summary else None
         assert solution is not None
         return solution
 
-    def _pass(self, model: Linearisation, last: Linearisation | None) -> Totals:
+    def _pass(self, model: Linearisation) -> Totals:
         def summarise(rows: Chunk) -> Totals:
             point = model.at(rows, self._exact)
             if not point.is_valid:
-                return Totals(None, np.zeros(6), inf)
-            counts = point.counts if self._rows is None else point.counts * self._rows(rows)
-            movement = inf
-            if last and last.weights is not None and model.weights is not None:
-                steps = (model.weights - last.weights) @ point.columns
-                movement = float(np.abs(steps * point.is_live).max()) * any(
-                    model.family.link.open_ends
-                )
+                return Totals(None, np.zeros(6))
+            counts = self._counts(point)
             sums = self._sums(point, counts)
             return Totals(
-                Summary.reweighted(point.working_block(), point.precisions * counts), sums, movement
+                Summary.reweighted(point.working_block(), point.precisions * counts), sums
             )
 
         totals: Totals = (
-            summarise(self._sample)
+            map_reduce(summarise, self._sample, operator.add)
             if self._sample
             else model.design.reduce(summarise, operator.add)[0]
         )
@@ -211,7 +256,7 @@ class Irls:
             [
                 deviance,
                 deviance,
-                np.broadcast_to(point.is_live, len(point.y)).sum(),
+                len(point.y) if point.is_live is True else point.is_live.sum(),
                 0,
                 0,
                 point.is_at_edge,
@@ -230,6 +275,10 @@ class Irls:
             )
             sums[3:5] = theta_derivatives(point.y, point.mu, model.theta) @ weights
         return sums
+
+
+def _squared_length(factor: Factor, step: Floats) -> float:
+    return float(np.square(factor.r[:-1, :-1] @ step).sum())
 
 
 def _between(start: Linearisation, end: Linearisation, share: float) -> Linearisation:

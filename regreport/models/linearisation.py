@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import nan
 from typing import Any
 
@@ -99,7 +98,7 @@ class Point:
     def total_weights(self) -> Any:
         return self.priors * self.counts
 
-    @cached_property
+    @property
     def deviances(self) -> Floats:
         """For one observation in each row."""
         with np.errstate(all="ignore"):
@@ -123,6 +122,12 @@ class Point:
         rows = self.columns * self.model.units[:, None]
         lengths = np.linalg.norm(rows, axis=0)
         return np.asarray(rows / np.where(lengths, lengths, 1.0))
+
+    @property
+    def scores(self) -> Floats:
+        """Each row's slope of the log-likelihood in its linear predictor."""
+        with np.errstate(all="ignore"):
+            return self._live(self.precisions * (self.y - self.mu) / self.slope)
 
     def working_block(self) -> Floats | DoubleDouble:
         """With the working response last."""

@@ -7,7 +7,7 @@ import operator
 import numpy as np
 
 from regreport.arrays import Floats
-from regreport.design.expressions import BadValueError
+from regreport.design.expressions import BadValueError, Column
 from regreport.design.rows import UsedRows
 from regreport.errors import DataError
 from regreport.models.solution import Solution
@@ -49,13 +49,20 @@ def checked_mean_response(base: Solution, family: Family) -> float:
         weights = np.broadcast_to(precisions * counts * trials, len(y))
         return np.array([weights @ y, weights.sum()])
 
-    rows = design.rows
-    if base.tally.n_used == base.tally.n_read:  # Then the predictors need not be read.
-        rows = UsedRows(rows.source, response.columns, weighting=rows.weighting)
-    total, weight = design.reduce(summarise, operator.add, rows)[0]
-    mean = float(total / weight)
+    if design.classes and (response.kind == "logical" or isinstance(response, Column)):
+        mean = float(base.means[-1])  # Its two values are already known.
+    else:
+        rows = design.rows
+        if base.tally.n_used == base.tally.n_read:  # Then the predictors need not be read.
+            rows = UsedRows(rows.source, response.columns, weighting=rows.weighting)
+        total, weight = design.reduce(summarise, operator.add, rows)[0]
+        mean = float(total / weight)
     if not base.sds[-1] and not (design.trials and 0 < mean < 1):
-        value = design.classes[round(mean)] if design.classes and mean in (0, 1) else f"{mean:g}"
+        value = (
+            design.classes[round(mean)]
+            if design.classes and round(mean, 9) in (0, 1)
+            else f"{mean:g}"
+        )
         raise DataError(
             f"{response.label} is {value!r} in all the rows used, so there is nothing to fit."
         )

@@ -131,7 +131,7 @@ class RowLosses:
         return [row * self._scales[loss] for row, loss in zip(bounds, losses, strict=True)]
 
     def pulls(self, loss: int, columns: Integers) -> Floats:
-        sums = self._columns.take(columns, 0) @ self._residuals[loss]
+        sums = self._columns[columns] @ self._residuals[loss]
         return np.asarray(sums * self._scales[loss].take(columns))
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
@@ -152,7 +152,7 @@ class RowLosses:
     def _standardised(
         self, loss: int, columns: Integers, rows: Integers | slice = np.s_[:]
     ) -> Floats:
-        values = self._columns.take(columns, 0)[:, rows]
+        values = self._columns[columns][:, rows]
         values -= self._centres[loss].take(columns)[:, None] * self._roots[rows]
         values *= self._scales[loss].take(columns)[:, None]
         return values

@@ -9,6 +9,7 @@ import numpy as np
 
 from regreport.arrays import Floats, Mask
 from regreport.numerics.double_double import DoubleDouble, inner_products
+from regreport.numerics.thin_products import cross_products
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Summary:
             log_weights = float(np.log(weights).sum())
         if isinstance(columns, DoubleDouble):
             return cls(inner_products(columns, columns), columns.high.shape[1], True, log_weights)
-        return cls(DoubleDouble(columns @ columns.T), columns.shape[1], False, log_weights)
+        return cls(DoubleDouble(cross_products(columns)), columns.shape[1], False, log_weights)
 
     @classmethod
     def reweighted(cls, columns: Floats | DoubleDouble, weights: Floats) -> Summary:

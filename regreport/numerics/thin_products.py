@@ -11,6 +11,7 @@ from regreport.arrays import Floats
 
 _BLOCK_WORK = 1_000_000
 _PANEL = 64
+_TILE_ROWS, _TILE_LENGTH, _MOST_TILED = 16, 256, 64
 _SINGLE_ROUNDING = 2.0**-24
 
 
@@ -21,6 +22,19 @@ def few_by_many(few: Floats, many: Floats) -> Floats:
     for start in range(0, len(many), step):
         np.matmul(many[start : start + step], few, out=products[start : start + step])
     return products.T
+
+
+def cross_products(rows: Floats) -> Floats:
+    """rows @ rows.T. A few long rows go faster in tiles."""
+    count, whole = len(rows), rows.shape[1] // _TILE_LENGTH * _TILE_LENGTH
+    if count > _MOST_TILED or whole < 8 * _TILE_LENGTH:
+        return rows @ rows.T
+    tiles = rows[:, :whole].reshape(count, -1, _TILE_LENGTH).transpose(1, 0, 2)
+    products = rows[:, whole:] @ rows[:, whole:].T
+    for start in range(0, count, _TILE_ROWS):
+        band = np.s_[start : start + _TILE_ROWS]
+        products[band, start:] += (tiles[:, band] @ tiles[:, start:].mT).sum(axis=0)
+    return np.triu(products) + np.triu(products, 1).T
 
 
 class RoughProducts:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -53,6 +54,7 @@ class Source(ABC):
         self._occurrences = Counter(self.column_names)
         self._stored: dict[str, StoredColumn] = {}
         self._checksums: dict[tuple[str, ...], str] = {}
+        self._just_checked: set[tuple[str, ...]] | None = None
 
     @abstractmethod
     def _read(self, names: Sequence[str]) -> list[StoredColumn]:
@@ -110,14 +112,28 @@ class Source(ABC):
         """The rows in order. A table with no rows has one empty chunk."""
         return (self._chunk(names, rows) for rows in self._spans(names))
 
+    @contextlib.contextmanager
+    def checked_once(self) -> Iterator[None]:
+        """For passes that follow each other at once, with no code of the user's in between."""
+        self._just_checked = set()
+        try:
+            yield
+        finally:
+            self._just_checked = None
+
     def reduce(
         self, names: Sequence[str], summarise: Callable[[Chunk], T], merge: Callable[[T, T], T]
     ) -> T:
         """Summarise every chunk, on all cores, and merge the results in row order."""
 
+        key = tuple(names)
+        is_checked = self.shares_memory and key not in (self._just_checked or ())
+        if self._just_checked is not None:
+            self._just_checked.add(key)
+
         def visit(rows: slice) -> tuple[T, bytes]:
             chunk = self._chunk(names, rows)
-            checksum = _checksum(chunk) if self.shares_memory else b""
+            checksum = _checksum(chunk) if is_checked else b""
             summary = summarise(chunk)
             advance(len(chunk))
             return summary, checksum
@@ -127,7 +143,7 @@ class Source(ABC):
 
         with progress(f"Reading {self.name}", self.count_rows(names), "row") as advance:
             result, checksum = map_reduce(visit, self._spans(names), join)
-        if self._checksums.setdefault(tuple(names), checksum.hex()) != checksum.hex():
+        if is_checked and self._checksums.setdefault(key, checksum.hex()) != checksum.hex():
             raise DataChangedError(
                 f"{self.name} has changed since the model was fitted, so its rows no longer match "
                 "the estimates. Fit the model again."

@@ -9,6 +9,7 @@ from scipy import optimize, stats
 from sklearn import metrics
 
 import regreport as rr
+from regreport.models import irls
 from tests.reference.datasets import load
 from tests.support import X, Y, close, codes, finding, line, random_frame, reference
 
@@ -234,6 +235,12 @@ def test_trials_frequencies_and_single_rows_agree():
         close(fit.statistics.auc, single.statistics.auc)
 
 
+@pytest.fixture
+def as_large(monkeypatch):
+    """A start on a sample, and passes for the gradient alone."""
+    monkeypatch.setattr(irls, "_SAMPLE_ROWS", 1024)
+
+
 def test_a_large_fit_that_starts_from_a_sample():
     data = random_frame(140_000, 3).eval("y = (y > 9) * 1")
     close(
@@ -241,6 +248,41 @@ def test_a_large_fit_that_starts_from_a_sample():
         smf.logit("y ~ x0 + x1 + x2", data).fit(disp=0).bse,
         1e-7,
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "family"),
+    [
+        ({"family": "binomial"}, sm.families.Binomial()),
+        (
+            {"family": "binomial", "link": "cloglog"},
+            sm.families.Binomial(sm.families.links.CLogLog()),
+        ),
+        ({"family": "poisson"}, sm.families.Poisson()),
+        ({"family": "Gamma", "link": "log"}, sm.families.Gamma(sm.families.links.Log())),
+    ],
+    ids=lambda value: " ".join(value.values()) if isinstance(value, dict) else "",
+)
+def test_a_large_sorted_fit_with_a_level_that_the_sample_lacks(options, family, as_large):
+    rng = np.random.default_rng(1)
+    data = random_frame(20_000, 2).assign(g=["a"] * 19_996 + ["b"] * 4)
+    counts = rng.poisson(np.exp((data["x0"] - data["x1"]) / 3 - 1))
+    counts[-4:] = 0, 1, 0, 2
+    responses = {"binomial": np.sign(counts), "poisson": counts, "Gamma": counts + 0.5}
+    data = data.assign(y=responses[options["family"]], w=rng.integers(1, 4, len(data)))
+    data = data.sort_values(["g", "y"])
+    fit = rr.glm("y ~ x0 + x1 + g", data, frequencies="w", **options)
+    peer = smf.glm("y ~ x0 + x1 + g", data, family=family, freq_weights=data["w"]).fit(tol=1e-13)
+    table = fit.coefficients.loc[["(Intercept)", "g[b]", "x0", "x1"]]
+    close(table[["estimate", "std_error"]].T, [peer.params, peer.bse], 1e-6)
+
+
+@pytest.mark.parametrize("weight", [1.0, 1e-3])
+def test_three_separated_rows_among_many_are_found(weight, as_large):
+    data = random_frame(20_000, 2).eval("y = (y > 6) * 1").assign(rare=0.0, w=1.0)
+    data.loc[[5, 9000, 15000], ["rare", "y", "w"]] = 1, 1, weight
+    fit = rr.glm("y ~ x0 + rare", data, family="binomial", weights="w")
+    assert finding(fit, "separation").terms == ["rare"]
 
 
 def test_overdispersion_and_quantile_residuals():
