@@ -16,6 +16,7 @@ from regreport.sections.phrases import (
     largest_first,
     limit_headers,
     listed,
+    test_letter,
 )
 
 _MOST_PLOTTED = 25
@@ -37,7 +38,7 @@ def table(model: Model, brief: bool = False) -> Table:
     headers: list[Textual] = ["Term", "Estimate", "Std. error"]
     headers += [
         *limit_headers(model),
-        "z" if model.errors and model.errors.df is None else "t",
+        test_letter(model),
         "p",
     ]
     headers += (

@@ -140,7 +140,7 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
         )
         if references and _agree(models, references)
         else "",
-        "A dash is a column that others determine."
+        "A dash is a coefficient that has no estimate; that model's checks give the cause."
         if any(c.estimate is None for m in models for c in m.coefficients)
         else "",
         "Further terms are in each model's own section." if len(labels) > _MOST_ROWS else "",

@@ -68,6 +68,10 @@ def errors_name(model: Model) -> str:
     return names.get(errors.vcov, errors.vcov)
 
 
+def test_letter(model: Model) -> str:
+    return "z" if model.errors and model.errors.df is None else "t"
+
+
 def limit_headers(model: Model) -> list[Textual]:
     return [say(side + " {level}", level=confidence(model)) for side in ("Lower", "Upper")]
 

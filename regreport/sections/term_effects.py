@@ -9,7 +9,7 @@ from regreport.results.inference import Estimate, FactorMeans
 from regreport.results.model import Model, Results
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
-from regreport.sections.phrases import confidence, f_number, limit_headers, test_note
+from regreport.sections.phrases import confidence, f_number, limit_headers, test_letter, test_note
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -188,5 +188,5 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
         scale=_scale(model),
         factor=factor.factor,
     )
-    headers = ["Levels", "Difference", "Std. error", *limit_headers(model), "t", "p"]
+    headers = ["Levels", "Difference", "Std. error", *limit_headers(model), test_letter(model), "p"]
     return Table("contrasts", caption, headers, body, notes, linked=range(1, 5))
