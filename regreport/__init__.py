@@ -13,6 +13,7 @@ from regreport.errors import (
 )
 
 if TYPE_CHECKING:
+    from regreport.api.data import read
     from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
     from regreport.api.generalised import GlmFit, glm, logit
     from regreport.api.reports import Report
@@ -39,17 +40,21 @@ __all__ = [
     "lasso",
     "logit",
     "ols",
+    "read",
     "report",
     "ridge",
 ]
+
+_HOMES = {"Report": "reports", "read": "data"} | dict.fromkeys(
+    ["GlmFit", "glm", "logit"], "generalised"
+)
 
 
 def __getattr__(name: str) -> Any:
     """Import numpy and the rest on first use, so that `regreport --help` does not wait for them."""
     if name not in __all__:
         raise AttributeError(f"module 'regreport' has no attribute {name!r}")
-    module = "verbs" if name.islower() else "reports" if name == "Report" else "fits"
-    module = "generalised" if name in ("GlmFit", "glm", "logit") else module
+    module = _HOMES.get(name, "verbs" if name.islower() else "fits")
     return getattr(importlib.import_module(f"regreport.api.{module}"), name)
 
 

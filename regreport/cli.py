@@ -10,7 +10,7 @@ import click
 
 import regreport
 from regreport.errors import RegreportError, UsageError
-from regreport.options import REPORT_OPTIONS, VERBS, Option, Verb
+from regreport.options import DATA_OPTIONS, REPORT_OPTIONS, VERBS, Header, Option, Verb
 
 _FAILED, _BAD_USAGE, _FLAGGED = 1, 2, 3
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
@@ -54,6 +54,8 @@ def _flag(option: Option) -> click.Option:
     flag = ["--" + option.name.replace("_", "-")]
     if option.type is bool:
         return click.Option([f"{flag[0]}/--no-{flag[0][2:]}"], help=option.help, default=None)
+    if option.type is Header:
+        return click.Option(flag, help=option.help, metavar="LINE|false", callback=_header)
     if option.type in (set, dict):
         gather = (
             _pairs if option.type is dict else lambda context, parameter, values: values or None
@@ -67,6 +69,12 @@ def _flag(option: Option) -> click.Option:
         )
     kind = click.Choice(option.choices, case_sensitive=False) if option.choices else option.type
     return click.Option(flag, type=kind, help=option.help)
+
+
+def _header(context: click.Context, parameter: click.Parameter, value: str | None) -> Any:
+    if value is None or value.lower() == "none":
+        return value and False
+    return int(value) if value.isdecimal() else click.BOOL.convert(value, parameter, context)
 
 
 def _split(context: click.Context, parameter: click.Parameter, values: Sequence[str]) -> Any:
@@ -104,7 +112,7 @@ def _command(name: str, verb: Verb) -> click.Command:
             metavar="FILE",
             help="Write the report as .html, .pdf or .json. May be repeated.",
         ),
-        *map(_flag, [*verb.options, *REPORT_OPTIONS]),
+        *map(_flag, [*verb.options, *DATA_OPTIONS, *REPORT_OPTIONS]),
         click.Option(
             ["--fail-on"],
             type=click.Choice(list(_FAILING)),
@@ -112,7 +120,10 @@ def _command(name: str, verb: Verb) -> click.Command:
             help="Exit with status 3 if a finding is this grave. Default: never.",
         ),
     ]
-    example = f"Example: regreport {name} {verb.example} -o report.pdf"
+    example = (
+        f"DATA is a file, - for standard input, or a database's URL.\n\nExample: regreport {name} "
+        f"{verb.example} -o report.pdf"
+    )
     return click.Command(name, params=parameters, callback=run, help=verb.help, epilog=example)
 
 

@@ -14,6 +14,15 @@ class UsageError(RegreportError, ValueError):
     """An option or argument is wrong, whatever the data holds."""
 
 
+class UnknownOptionError(UsageError, TypeError):
+    """A keyword that no parameter has."""
+
+    def __init__(self, name: str, known: Iterable[str] = ()) -> None:
+        near = get_close_matches(name, list(known), 1)
+        hint = f"Did you mean {near[0]!r}?" if near else "See the function's help."
+        super().__init__(f"There is no option {name!r}. {hint}")
+
+
 class FormulaError(UsageError):
     """A formula cannot be read. `position` counts characters from 1."""
 

@@ -22,6 +22,10 @@ class Option(NamedTuple):
     choices: Sequence[str] = ()
 
 
+class Header:
+    """The type of an option that is true, false or a number."""
+
+
 class Verb(NamedTuple):
     help: str
     example: str
@@ -140,6 +144,22 @@ VERBS = {
         _ROW_OPTIONS,
     ),
 }
+
+DATA_OPTIONS = [
+    Option("where", str, "Use only the rows that meet a condition, as 'age >= 18'."),
+    Option("na_values", list, "Values that mean missing, as -999 or age=99."),
+    Option("keep_values", list, "Values that look like codes for missing but are real, as NA."),
+    Option("sep", str, "The separator: a character, tab or space. Default: found."),
+    Option("decimal", str, "The decimal mark. Default: found.", (".", ",")),
+    Option("encoding", str, "Of a text file, such as cp1250. Default: found."),
+    Option("header", Header, "The number of the header's line, or false for none. Default: found."),
+    Option("footer", int, "How many rows to leave out at the end. Default: notes and totals."),
+    Option("rename", dict, "A new name for a column, by its name or number, as 3=weight."),
+    Option("dayfirst", bool, "Whether 01/02/2024 is in February. Default: found."),
+    Option("sheet", str, "Of a workbook, by name or number. Default: the first with the columns."),
+    Option("query", str, "SQL to run, when the data is a database's URL."),
+    Option("params", dict, "A value for :name in the query, as name=value. May be repeated."),
+]
 
 ROWS = Option(
     "rows",

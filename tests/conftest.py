@@ -19,3 +19,15 @@ def either_route(request, monkeypatch):
     """Runs a test again with the quick route that large problems try first."""
     if request.param == "as large":
         monkeypatch.setattr(solution, "_SMALL_CELLS", 0)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes text, or bytes, to a file and gives its path."""
+
+    def save(content, encoding="utf-8", name="data.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return save

@@ -9,6 +9,7 @@ from typing import Any, Literal, ParamSpec, TypeVar
 from msgspec.structs import replace
 
 from regreport.api.collinearity_view import CollinearityView
+from regreport.api.data import DataOptions
 from regreport.api.reports import Layout, Report, summary_text, with_findings
 from regreport.errors import DataError
 from regreport.models.assembly import (
@@ -84,9 +85,8 @@ def repeatable(verb: Callable[Given, Result]) -> Callable[Given, Result]:
         fit = verb(*given, **options)
         if fit._refit is None:
             formula: Any = given[0] if given else options["formula"]
-            rest: dict[str, Any] = {
-                key: value for key, value in options.items() if key not in ("formula", "data")
-            }
+            applied = ("formula", "data", *DataOptions.__annotations__)
+            rest: dict[str, Any] = {k: value for k, value in options.items() if k not in applied}
             fit._refit = functools.partial(verb, formula, **rest)
         return fit
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
 from regreport.api.analysis import Analysis
 from regreport.api.collinearity_view import CollinearityView
+from regreport.api.data import DataOptions, open_data
 from regreport.errors import UsageError, require_choice
 from regreport.models import observations
 from regreport.models.assembly import (
@@ -32,11 +32,12 @@ from regreport.results.generalised import Ratio
 from regreport.results.inference import Adjustment, Contrast, Estimate, Hypothesis
 from regreport.results.model import Model
 from regreport.results.penalties import Penalisation
-from regreport.sources import open_source
 from regreport.sources.chunk import Chunk
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from regreport.api.data import Data
 
 
 class CollinearityFit(Analysis, CollinearityView):
@@ -75,9 +76,16 @@ class Regression(Analysis):
         return frame(table, source.index(positions))
 
     def _predict(
-        self, data: object, interval: str | None, extent: Extent | None, predictor: Any
+        self,
+        data: object,
+        reading: DataOptions,
+        interval: str | None,
+        extent: Extent | None,
+        predictor: Any,
     ) -> pd.DataFrame:
-        source = open_source(data)
+        design = self._model.fit.design
+        fitted = design.rows.source.reader.options
+        source = open_data(data, reading, design.predictor_columns, like=fitted)
         table = observations.all_predictions(self._model.fit, source, interval, extent, predictor)
         return frame(table, source.index(range(len(table["fitted"]))))
 
@@ -138,10 +146,11 @@ class Fit(Regression):
 
     def predict(
         self,
-        data: pd.DataFrame | str | os.PathLike[str],
+        data: Data,
         *,
         interval: Literal["confidence", "prediction"] | None = None,
         scale: Literal["response", "link"] = "response",
+        **reading: Unpack[DataOptions],
     ) -> pd.DataFrame:
         """`fitted`, its `std_error`, any `lower` and `upper` limits, and whether `extrapolated`.
 
@@ -157,7 +166,7 @@ class Fit(Regression):
             table = model.fit.predict(rows, kind)
             return unlogged(table, base, factor, kind) if base else table
 
-        return self._predict(data, interval, model.extent, predictor)
+        return self._predict(data, reading, interval, model.extent, predictor)
 
 
 class DegreesFit(Fit):
@@ -216,6 +225,6 @@ class PenalisedFit(Regression):
         assert self._featured.penalisation is not None
         return self._featured.penalisation
 
-    def predict(self, data: pd.DataFrame | str | os.PathLike[str]) -> pd.DataFrame:
+    def predict(self, data: Data, **reading: Unpack[DataOptions]) -> pd.DataFrame:
         """`fitted` for each new row."""
-        return self._predict(data, None, None, self._model.fit.predict)
+        return self._predict(data, reading, None, None, self._model.fit.predict)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
 from regreport.api import arguments
 from regreport.api.analysis import repeatable
+from regreport.api.data import DataOptions, open_data, wanted_names
 from regreport.api.fits import Fit
 from regreport.design.design import build_design
 from regreport.design.expression_compiler import UserFunctions
@@ -23,12 +24,11 @@ from regreport.options import FAMILY, VARIANCE
 from regreport.results.frames import records_frame
 from regreport.results.generalised import DevianceRow
 from regreport.results.inference import Estimate, Vcov
-from regreport.sources import open_source
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from regreport.api.verbs import Data
+    from regreport.api.data import Data
 
 _VARIANCES = dict(
     zip(
@@ -66,7 +66,12 @@ class GlmFit(Fit):
         return records_frame(marginal_effects(self._model.fit)[0], Estimate)
 
     def predict(
-        self, data: Data, *, interval: Any = None, scale: Literal["response", "link"] = "response"
+        self,
+        data: Data,
+        *,
+        interval: Any = None,
+        scale: Literal["response", "link"] = "response",
+        **reading: Unpack[DataOptions],
     ) -> pd.DataFrame:
         """The mean or probability as `fitted` and, for a two-level response, its `class`."""
         if interval is not None:
@@ -74,7 +79,7 @@ class GlmFit(Fit):
         require_choice("scale", scale, ["response", "link"])
         fit = self._model.fit
         predictor = fit.predict if scale == "response" else fit.predict_link
-        table = self._predict(data, interval, self._model.extent, predictor)
+        table = self._predict(data, reading, interval, self._model.extent, predictor)
         if (classes := fit.design.classes) and scale == "response":
             fitted = table["fitted"].to_numpy()
             called = np.array(classes, object)[at_least(fitted, self._model.threshold).astype(int)]
@@ -104,6 +109,7 @@ def glm(
     frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
+    **reading: Unpack[DataOptions],
 ) -> GlmFit:
     """Fit a generalised linear model, with R's names for the `family` and its `link`.
 
@@ -126,9 +132,10 @@ def glm(
         if chosen.base == "binomial"
         else None
     )
+    parsed = arguments.with_response(formula)
     design = build_design(
-        arguments.with_response(formula),
-        open_source(data),
+        parsed,
+        open_data(data, reading, wanted_names(parsed, roles)),
         functions,
         roles,
         is_linear=False,
@@ -157,12 +164,14 @@ def logit(
     frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
+    **reading: Unpack[DataOptions],
 ) -> GlmFit:
     """Fit a logistic regression. The event is 1, true or yes, unless `event` names one."""
     return glm(
         formula, data, family="binomial", event=event, trials=trials, threshold=threshold,
         method=method, level=level, vcov=vcov, cluster=cluster, time=time, lags=lags,
         hypotheses=hypotheses, weights=weights, frequencies=frequencies, id=id, functions=functions,
+        **reading,
     )  # fmt: skip
 
 

@@ -158,7 +158,9 @@ def _labelled(models: list[Model], labels: Mapping[str, str]) -> list[Model]:
     if not labels:
         return models
     return [
-        msgspec.structs.replace(model, labels={k: v for k, v in labels.items() if k in names})
+        msgspec.structs.replace(
+            model, labels=model.labels | {k: v for k, v in labels.items() if k in names}
+        )
         for model, names in zip(models, own, strict=True)
     ]
 

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import functools
-import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from regreport.api import arguments
 from regreport.api.analysis import Analysis, on_common_rows, repeatable, report_on
+from regreport.api.data import DataOptions, open_data, wanted_names
 from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
 from regreport.api.reports import Layout, Report
 from regreport.design.degree_formulas import Basis, DegreeFormulas
 from regreport.design.design import Design, build_design
 from regreport.design.expression_compiler import UserFunctions
-from regreport.design.limits import MOST_DEGREE, MOST_WIDE_COLUMNS
+from regreport.design.limits import MOST_DEGREE, MOST_SUMMARY_COLUMNS, MOST_WIDE_COLUMNS
 from regreport.design.rows import Roles
-from regreport.design.syntax import parse
+from regreport.design.syntax import Formula, parse
 from regreport.errors import FormulaError, UsageError, require_choice
 from regreport.models.assembly import CollinearityModel, LeastSquaresModel, PenalisedModel
 from regreport.models.cross_validation import Folds
@@ -27,12 +27,9 @@ from regreport.models.ridge import Ridge
 from regreport.models.solution import solve
 from regreport.models.standardised import standardised
 from regreport.results.inference import Vcov
-from regreport.sources import open_source
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    Data = pd.DataFrame | str | os.PathLike[str]
+    from regreport.api.data import Data
 
 Solver = Literal["direct", "gradient"]
 
@@ -63,10 +60,11 @@ def ols(
     y: Any = None,
     X: Any = None,  # noqa: N803
     intercept: bool | None = None,
+    **reading: Unpack[DataOptions],
 ) -> Fit:
     """Fit a linear model by least squares, from a formula and data or from arrays `y` and `X`.
 
-    `data` is a data frame or the path of a CSV file. `cluster`, `time`, `weights` (precisions),
+    `data` is a frame, a path or a database's URL. `cluster`, `time`, `weights` (precisions),
     `frequencies` and `id` name its columns. `start` and the next three steer `solver="gradient"`.
     """
     if formula is None and data is None:
@@ -83,13 +81,14 @@ def ols(
         return ols(
             formula, data, level=level, vcov=vcov, lags=lags, hypotheses=hypotheses, solver=solver,
             start=start, step=step, tolerance=tolerance, max_iterations=max_iterations, **names,
+            **reading,
         )  # fmt: skip
     if any(value is not None for value in (y, X, intercept)):
         raise UsageError("y, X and intercept are for a fit from arrays, with no formula or data.")
     level, roles = arguments.level(level), arguments.roles(id, weights, frequencies, cluster, time)
     errors = arguments.errors(vcov, lags, roles)
     descent = arguments.descent(solver, start, step, tolerance, max_iterations)
-    design = build_design(arguments.with_response(formula), open_source(data), functions, roles)
+    design = _design(arguments.with_response(formula), data, reading, functions, roles)
     fit = LeastSquares(solve(design), level, errors)
     return Fit(LeastSquaresModel(fit, descent, arguments.one_or_several(hypotheses)))
 
@@ -112,6 +111,7 @@ def degrees(
     frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
+    **reading: Unpack[DataOptions],
 ) -> DegreesFit:
     """Fit degrees 1 to `max_degree` of one predictor, by default the first, and recommend one.
 
@@ -126,7 +126,8 @@ def degrees(
             raise UsageError("period needs basis='trig'.")
     level, parsed = arguments.level(level), arguments.with_response(formula)
     roles = arguments.roles(id, weights, frequencies, cluster, time)
-    errors, source = arguments.errors(vcov, lags, roles), open_source(data)
+    errors = arguments.errors(vcov, lags, roles)
+    source = open_data(data, reading, wanted_names(parsed, roles))
     columns = [name for name in source.column_names if name not in roles.names]
     formulas = DegreeFormulas(parsed, source, columns, predictor, basis, period)
     build = functools.partial(build_design, source=source, functions=functions, roles=roles)
@@ -149,6 +150,7 @@ def ridge(
     step: float | None = None,
     tolerance: float | None = None,
     max_iterations: int | None = None,
+    **reading: Unpack[DataOptions],
 ) -> PenalisedFit:
     """Minimise MSE + penalty·‖w‖² over the standardised weights w.
 
@@ -156,7 +158,8 @@ def ridge(
     """
     checked, standardize = arguments.penalty(penalty), arguments.flag("standardize", standardize)
     descent = arguments.descent(solver, start, step, tolerance, max_iterations)
-    design = _wide_design(formula, data, functions, arguments.roles(id, weights, frequencies))
+    parsed, roles = arguments.with_response(formula), arguments.roles(id, weights, frequencies)
+    design = _design(parsed, data, reading, functions, roles, MOST_WIDE_COLUMNS)
     return PenalisedFit(PenalisedModel(Ridge(standardised(design, standardize), checked), descent))
 
 
@@ -174,6 +177,7 @@ def lasso(
     weights: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
+    **reading: Unpack[DataOptions],
 ) -> PenalisedFit:
     """Minimise MSE + penalty·(l1_ratio·‖w‖₁ + (1 − l1_ratio)·‖w‖²) over the standardised weights.
 
@@ -191,7 +195,8 @@ def lasso(
         raise UsageError("rule chooses among penalties, so it cannot go with a single one.")
     folds = None if folds is None else arguments.whole("folds", folds, 2, _MOST_FOLDS)
     seed = arguments.whole("seed", seed, 0, 2**32 - 1)
-    design = _wide_design(formula, data, functions, arguments.roles(id, weights, None))
+    parsed, roles = arguments.with_response(formula), arguments.roles(id, weights, None)
+    design = _design(parsed, data, reading, functions, roles, MOST_WIDE_COLUMNS)
     problem = standardised(design, standardize)
     return PenalisedFit(
         PenalisedModel(Lasso(problem, checked, l1_ratio, Folds(problem.columns, folds, seed), rule))
@@ -207,10 +212,11 @@ def collinearity(
     frequencies: str | None = None,
     id: str | None = None,
     functions: UserFunctions | None = None,
+    **reading: Unpack[DataOptions],
 ) -> CollinearityFit:
     """Measure how the columns of a formula, such as "~ a + b", depend on each other."""
     roles = arguments.roles(id, weights, frequencies)
-    design = build_design(parse(formula), open_source(data), functions, roles)
+    design = _design(parse(formula), data, reading, functions, roles)
     if not design.terms:
         raise FormulaError("The formula has no predictors. Name some after the '~'.")
     return CollinearityFit(CollinearityModel(solve(design)))
@@ -246,8 +252,13 @@ def _as_analysis(fit: object) -> Analysis:
     )
 
 
-def _wide_design(
-    formula: str, data: object, functions: UserFunctions | None, roles: Roles
+def _design(
+    formula: Formula,
+    data: object,
+    reading: DataOptions,
+    functions: UserFunctions | None,
+    roles: Roles,
+    most_columns: int = MOST_SUMMARY_COLUMNS,
 ) -> Design:
-    parsed = arguments.with_response(formula)
-    return build_design(parsed, open_source(data), functions, roles, MOST_WIDE_COLUMNS)
+    source = open_data(data, reading, wanted_names(formula, roles))
+    return build_design(formula, source, functions, roles, most_columns)

@@ -11,6 +11,8 @@ from regreport.results.model import Model
 
 CHECKS: dict[str, Callable[[Model], Outcome]] = {
     "dropped_rows": data.dropped_rows,
+    "footer_rows": data.footer_rows,
+    "similar_levels": data.similar_levels,
     "aliased": columns.aliased,
     "constant_column": columns.constant_column,
     "collinearity": columns.collinearity,

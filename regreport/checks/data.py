@@ -1,5 +1,8 @@
 """Checks of the rows that went into a model."""
 
+import unicodedata
+from collections import defaultdict
+
 from regreport.checks.outcome import Outcome
 from regreport.results.findings import Finding, Severity
 from regreport.results.model import Model
@@ -22,3 +25,24 @@ def dropped_rows(model: Model) -> Outcome:
     }
     severity: Severity = "warning" if share > SERIOUS_LOSS else "note"
     return Finding("dropped_rows", severity, list(model.data.missing), values)
+
+
+def footer_rows(model: Model) -> Outcome:
+    reading = model.data.reading
+    if not reading or not (reading.totals or reading.footer):
+        return "not applicable"
+    return Finding("footer_rows", "note", [], {"totals": reading.totals, "notes": reading.footer})
+
+
+def similar_levels(model: Model) -> Outcome:
+    found = {}
+    for factor in model.data.factors:
+        alike = defaultdict(list)
+        for row in factor.levels:
+            key = unicodedata.normalize("NFKC", row.level).casefold()
+            alike["".join(key.split()).rstrip(".")].append(row.level)
+        if groups := [levels for levels in alike.values() if len(levels) > 1]:
+            found[factor.name] = groups
+    if not found:
+        return "not applicable"
+    return Finding("similar_levels", "warning", list(found), {"levels": found})

@@ -154,7 +154,8 @@ def build_design(
         for name in roles.numeric:
             expressions.numeric(Name(name, 0, quoted=True))
         for node in terms.removed:
-            compiler.compile(node)
+            if not (isinstance(node, Name) and node.name in source):
+                compiler.compile(node)
         outcome = None
         if left is not None:
             outcome = (
@@ -177,7 +178,11 @@ def build_design(
         required += offset.columns if offset else []
         needed = [name for name in (roles.cluster, roles.time, *source.always_required) if name]
         carried = [roles.id] if roles.id else []
-        rows = UsedRows(source, list(dict.fromkeys(required)), carried, roles.weighting, needed)
+        levels = {v.label for v in evaluated if v.kind == "factor"}
+        levels -= {name for v in evaluated if v.kind != "factor" for name in v.expression.columns}
+        rows = UsedRows(
+            source, list(dict.fromkeys(required)), carried, roles.weighting, needed, levels
+        )
         sample = rows.first()
 
         origins = {} if is_linear else {Atom(target[0], 0): 0.0}

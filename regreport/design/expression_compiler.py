@@ -12,11 +12,10 @@ import numpy as np
 
 from regreport.design import functions
 from regreport.design.expressions import Apply, Column, Constant, Expression, IsAmong, Scale
-from regreport.design.factors import refuse_numbers_as_text, survey
 from regreport.design.syntax import Call, Chain, Formula, Literal, Name, Node, Prefix
 from regreport.design.user_functions import UserFunction
 from regreport.errors import DataError, listing, suggestion
-from regreport.sources.chunk import Chunk, ColumnType, Labels, level_text
+from regreport.sources.chunk import Chunk, ColumnType, level_text
 from regreport.sources.source import Source
 
 UserFunctions = Mapping[str, Callable[..., Any]]
@@ -67,16 +66,18 @@ class ExpressionCompiler:
                 "not in quotes.",
                 node,
             )
-        name, levels = expression.label, []
-        for chunk in self._source.chunks([name]):
-            labels = chunk.columns[name]
-            assert isinstance(labels, Labels)
-            refuse_numbers_as_text(name, survey(labels, chunk.positions))
-            levels = labels.levels
+        self.settle(expression)
+        name = expression.label
+        labels = next(self._source.chunks([name])).columns[name]
+        levels = expression.type.labels(labels).levels
         raise DataError(
             f"Column {name!r} of {self._source.name} holds text ({listing(levels[:3])}), but "
             f'numbers are needed. In a formula, I({name} == "level") gives 0 or 1.'
         )
+
+    def settle(self, expression: Expression) -> None:
+        if expression.type.doubt:
+            self._source.settle(expression.label)
 
     def compile(self, node: Node) -> Expression:
         match node:
@@ -166,11 +167,15 @@ class ExpressionCompiler:
             left, right = right, left
         subject = self.compile(left)
         if subject.kind == "text" and subject.columns:
+            if any(isinstance(value, float) for value in self.constants(right)):
+                self.settle(subject)
             return IsAmong(str(node), subject, [level_text(v) for v in self.constants(right)])
-        if node.links[0][0] != "%in%":
+        codes = {text: value for value, text in subject.type.written.items()}
+        if node.links[0][0] != "%in%" and not (isinstance(right, Literal) and right.value in codes):
             return None
-        choices = [value for value in self.constants(right) if not isinstance(value, str)]
-        if len(choices) < len(self.constants(right)):
+        given = [codes.get(v, v) if isinstance(v, str) else v for v in self.constants(right)]
+        choices = [value for value in given if not isinstance(value, str)]
+        if len(choices) < len(given):
             raise self.formula.error(f"{left} holds numbers, so compare it with numbers.", right)
         return self._apply(node, "logical", functions.is_among(choices), [left])
 
@@ -208,7 +213,10 @@ class ExpressionCompiler:
 
     def _user_argument(self, node: Node) -> Any:
         is_list = isinstance(node, Call) and node.function == "c"
-        return self.constants(node) if is_list else self.compile(node)
+        if is_list:
+            return self.constants(node)
+        self.settle(expression := self.compile(node))
+        return expression
 
 
 def _fold(steps: list[Callable[..., Any]], first: Any, *rest: Any) -> Any:

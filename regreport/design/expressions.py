@@ -11,7 +11,7 @@ from regreport.arrays import Floats
 from regreport.design.learning import Lesson, Question
 from regreport.errors import DataError
 from regreport.numerics.moments import Moments
-from regreport.sources.chunk import Chunk, ColumnType, Labels
+from regreport.sources.chunk import DOUBLE, Chunk, ColumnType, Labels
 
 ValueKind = Literal["number", "logical", "text"]
 
@@ -26,6 +26,8 @@ class BadValueError(Exception):
 
 class Expression:
     """A node of a compiled formula. `columns` are the source columns that it reads."""
+
+    type = DOUBLE
 
     def __init__(self, label: str, kind: ValueKind, inputs: Sequence[Expression] = ()) -> None:
         self.label = label

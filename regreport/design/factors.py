@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from regreport.arrays import Floats, Integers
-from regreport.design.expressions import BadValueError, Column, Expression
+from regreport.design.expressions import BadValueError, Expression
 from regreport.design.learning import Lesson, Question
 from regreport.design.limits import MOST_LEVELS
 from regreport.design.variables import Atom, Piece, Variable
 from regreport.errors import DataError, listing, suggestion
-from regreport.sources.chunk import PLAIN_NUMBER, Chunk, Labels, Values, as_labels
-
-_DRESSED_NUMBER = re.compile(r"[-+−(<>]?\s?[$€£¥]?\s?[-+−]?[\d.,'\s]*\d[.,]?\s?[%$€£¥)]?")
-_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?")
-# Digits stored as text are taken as codes only while they are this few.
-_MOST_CODES = 20
+from regreport.sources.chunk import Chunk, Labels, Values
 
 
 @dataclass(frozen=True)
@@ -35,19 +29,16 @@ class Factor(Variable):
     def __init__(
         self,
         expression: Expression,
-        requested: bool = False,
         reference: str | None = None,
         order: list[str] | None = None,
     ) -> None:
         super().__init__(expression.label, expression)
-        self._requested, self._reference, self._order = requested, reference, order
+        self._reference, self._order = reference, order
         self.levels: list[str] = []
 
     def learn(self) -> Lesson:
         yield from super().learn()
         seen, declared = yield Question(self._survey, self._merge)
-        if self._is_plain_text and not self._requested:
-            refuse_numbers_as_text(self.label, seen)
         self.levels = self._ordered(seen, declared)
         if len(self.levels) < 2:
             raise DataError(
@@ -95,17 +86,17 @@ class Factor(Variable):
 
     @property
     def _is_plain_text(self) -> bool:
-        return isinstance(self.expression, Column) and self.expression.type.kind == "text"
+        return self.expression.type.kind == "text"
 
     def _labels(self, rows: Chunk) -> Labels:
         values = self.expression.values(rows)
         if self.expression.kind == "logical":
             return Labels(values.astype(np.intp), ["False", "True"])
-        return as_labels(values)
+        return self.expression.type.labels(values)
 
     def _survey(self, rows: Chunk) -> tuple[dict[str, _Seen], list[str]]:
         labels = self._labels(rows)
-        seen = survey(labels, rows.positions)
+        seen = _tally(labels, rows.positions)
         self._limit(seen)
         return seen, labels.levels
 
@@ -121,8 +112,6 @@ class Factor(Variable):
 
     def _limit(self, seen: dict[str, _Seen]) -> None:
         if len(seen) > MOST_LEVELS:
-            if self._is_plain_text and not self._requested:
-                refuse_numbers_as_text(self.label, seen)
             raise DataError(
                 f"{self.label} has more than {MOST_LEVELS:,} levels. If it identifies rows, leave "
                 f"it out, as in 'y ~ . - {self.label}'; otherwise group its levels."
@@ -138,7 +127,7 @@ class Factor(Variable):
                 )
             return [level for level in dict.fromkeys(self._order) if level in seen]
         if self.expression.kind == "number":
-            return sorted(seen, key=float)
+            return sorted(seen, key=self.expression.type.value)
         if self.expression.kind == "text" and not self._is_plain_text:
             return [level for level in declared if level in seen]
         return sorted(seen)
@@ -163,29 +152,8 @@ class Mixture:
         return np.full(self.size, self.shares[level])
 
 
-def survey(labels: Labels, positions: Integers) -> dict[str, _Seen]:
+def _tally(labels: Labels, positions: Integers) -> dict[str, _Seen]:
     """How often each level occurs, and where first."""
     codes, firsts, counts = np.unique(labels.codes, return_index=True, return_counts=True)
     found = zip(codes.tolist(), counts.tolist(), positions[firsts].tolist(), strict=True)
     return {labels.levels[code]: _Seen(count, first) for code, count, first in found if code >= 0}
-
-
-def refuse_numbers_as_text(name: str, seen: dict[str, _Seen]) -> None:
-    """Text that is mostly numbers or dates is a damaged numeric column, not a factor."""
-    plain = {level for level in seen if PLAIN_NUMBER.fullmatch(level.strip())}
-    dressed = {v for v in seen if _DRESSED_NUMBER.fullmatch(v) or _DATE.fullmatch(v)} - plain
-    numeric = plain | dressed
-    most_rows = 2 * sum(seen[v].count for v in numeric) > sum(s.count for s in seen.values())
-    if not most_rows and 2 * len(numeric) <= len(seen):
-        return
-    if len(plain) == len(seen) <= _MOST_CODES and all(level.isdigit() for level in seen):
-        return
-    odd = [level for level in seen if level not in numeric] or dressed or plain
-    level = min(odd, key=lambda level: seen[level].first_position)
-    raise BadValueError(
-        seen[level].first_position,
-        f"Column {name!r} looks numeric, but has the text {level!r}",
-        "Store plain numbers (1234.5) or ISO dates (2024-01-31), with missing values empty or NA; "
-        "in a frame, use pd.to_numeric or pd.to_datetime. "
-        f"If the values are categories, write factor({name}).",
-    )

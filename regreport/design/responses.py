@@ -61,6 +61,7 @@ def binomial_outcome(
         return Outcome(
             response, None, ("False", "True") if response.kind == "logical" else ("0", "1")
         )
+    compiler.settle(response)
     levels = _levels(response, source)
     if (
         options.shares
@@ -75,7 +76,9 @@ def binomial_outcome(
             f"{listing(levels) or 'none'}. Keep two classes, or write the event as a comparison, "
             "such as I(y > 0)."
         )
-    event = _event(response.label, levels, options.event)
+    codes = {response.type.level(float(v)): v for v in levels} if response.type.is_coded else {}
+    given = None if options.event is None else level_text(options.event)
+    event = _event(response.label, levels, codes.get(given or "", given))
     [other] = set(levels) - {event}
     if response.kind == "text":
         return Outcome(IsAmong(response.label, response, [event]), None, (other, event))
@@ -85,7 +88,8 @@ def binomial_outcome(
         if value == 1 and other in ("0", "False")
         else Apply(response.label, "logical", lambda y: y == value, [response])
     )
-    return Outcome(is_event, None, (other, event))
+    names = {code: name for name, code in codes.items()}
+    return Outcome(is_event, None, (names.get(other, other), names.get(event, event)))
 
 
 def _share(successes: Expression, trials: Expression) -> Outcome:

@@ -6,7 +6,7 @@ import contextlib
 import functools
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ import numpy as np
 from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError
 from regreport.design.learning import Question
+from regreport.design.missing_codes import CODES, refuse_codes
 from regreport.errors import DataError
 from regreport.sources.chunk import Chunk, Labels, missing
 from regreport.sources.source import Source
@@ -26,6 +27,8 @@ class Tally:
     n_used: int
     missing: Counter[str]
     n_zero_weight: int = 0
+    # Columns whose least or greatest value is often a code for a missing one.
+    suspects: frozenset[tuple[str, float]] = frozenset()
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
@@ -33,6 +36,7 @@ class Tally:
             self.n_used + other.n_used,
             self.missing + other.missing,
             self.n_zero_weight + other.n_zero_weight,
+            self.suspects | other.suspects,
         )
 
 
@@ -68,7 +72,10 @@ class Roles:
 
 
 class UsedRows:
-    """A source seen through a model. Rows must have the `needed` columns too, not the `carried`."""
+    """A source seen through a model. Rows must have the `needed` columns too, not the `carried`.
+
+    Of the inputs, those that are only `levels` may hold any number.
+    """
 
     def __init__(
         self,
@@ -77,6 +84,7 @@ class UsedRows:
         carried: Sequence[str] = (),
         weighting: Weighting | None = None,
         needed: Sequence[str] = (),
+        levels: Collection[str] = (),
     ) -> None:
         self.source = source
         self.inputs, self.weighting = inputs, weighting
@@ -85,6 +93,11 @@ class UsedRows:
         )
         self.columns = list(dict.fromkeys([*self.required, *carried]))
         self._is_whole = False
+        self._unmeasured = {*levels, *(set(needed) - set(inputs))}
+        self._cleared: set[tuple[str, float]] = set()
+        for name, found in source.types(self.required).items():
+            if found.doubt:
+                source.settle(name, as_factor=True)
 
     def weights(self, rows: Chunk) -> Floats | None:
         return rows.numbers(self.weighting.column) if self.weighting else None
@@ -131,8 +144,13 @@ class UsedRows:
             answer, tally = self.source.reduce(
                 self.columns, summarise, lambda a, b: (merge(a[0], b[0]), a[1] + b[1])
             )
-        self._is_whole = tally.n_used == tally.n_read
+        self._learn_from(tally)
         return answer, tally
+
+    def _learn_from(self, tally: Tally) -> None:
+        refuse_codes(self.source, tally.suspects - self._cleared)
+        self._cleared |= tally.suspects
+        self._is_whole |= tally.n_used == self.source.count_rows(self.columns)
 
     def ask(self, question: Question) -> Any:
         return self.reduce(question)[0]
@@ -143,6 +161,7 @@ class UsedRows:
         with naming_rows(self.source):
             for chunk in self.source.chunks(self.columns):
                 rows, more = self._complete(chunk)
+                self._learn_from(more)
                 if len(rows):
                     return rows
                 tally += more
@@ -153,16 +172,14 @@ class UsedRows:
         if self._is_whole:
             return chunk, Tally(len(chunk), len(chunk), counts)
         usable = None
-        # A finite sum shows, in one quick sweep, that nothing is missing or infinite.
-        with np.errstate(all="ignore"):
-            suspects = [name for name in self.required if not _is_clean(chunk.columns[name])]
-        for name in suspects:
+        flawed, codes = self._screen(chunk)
+        for name in flawed:
             absent = missing(chunk.columns[name])
             if count := int(absent.sum()):
                 counts[name] = count
             usable = ~absent if usable is None else usable & ~absent
         rows = chunk if usable is None else chunk[np.flatnonzero(usable)]
-        for name in suspects:
+        for name in flawed:
             values = rows.columns[name]
             if not isinstance(values, Labels) and np.isinf(values).any():
                 raise BadValueError(
@@ -173,7 +190,23 @@ class UsedRows:
         n_complete = len(rows)
         if self.weighting:
             rows = _with_weight(rows, self.weighting)
-        return rows, Tally(len(chunk), len(rows), counts, n_complete - len(rows))
+        return rows, Tally(len(chunk), len(rows), counts, n_complete - len(rows), frozenset(codes))
+
+    def _screen(self, chunk: Chunk) -> tuple[list[str], list[tuple[str, float]]]:
+        """A column's ends show whether any of it is missing, infinite or perhaps a code."""
+        flawed, codes = [], []
+        for name in self.required if len(chunk) else ():
+            values = chunk.columns[name]
+            if isinstance(values, Labels):
+                flawed += [name] * bool(values.codes.min() < 0)
+                continue
+            low, high = np.minimum.reduce(values), np.maximum.reduce(values)
+            if not -math.inf < low <= high < math.inf:
+                flawed.append(name)
+                low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+            if (low in CODES or high in CODES) and name not in self._unmeasured:
+                codes += [(name, float(end)) for end in (low, high) if end in CODES]
+        return flawed, codes
 
     def _nothing_usable(self, tally: Tally) -> DataError:
         if not tally.n_read:
@@ -210,9 +243,3 @@ def _with_weight(rows: Chunk, weighting: Weighting) -> Chunk:
         what = f"Column {weighting.column!r} has the weight {weights[row]:g}"
         raise BadValueError(int(rows.positions[row]), what, remedy)
     return rows if weights.all() else rows[np.flatnonzero(weights)]
-
-
-def _is_clean(values: Any) -> bool:
-    if isinstance(values, Labels):
-        return bool(values.codes.min(initial=0) >= 0)
-    return math.isfinite(np.einsum("i->", values) if len(values) > 4096 else np.add.reduce(values))

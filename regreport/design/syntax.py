@@ -113,6 +113,34 @@ def parse(text: str) -> Formula:
     return _Parser(text).formula()
 
 
+def parse_condition(text: str) -> Formula:
+    """Parse a condition on rows, which stands where a formula has its predictors."""
+    if not isinstance(text, str) or len(text) > MOST_CHARACTERS:
+        raise UsageError(
+            f"where is text of up to {MOST_CHARACTERS:,} characters, such as 'age >= 18'."
+        )
+    return _Parser(text).condition()
+
+
+def column_candidates(formula: Formula) -> list[str]:
+    """What a formula may mean as columns: its names, and numbers that stand alone, like 2022."""
+
+    def alone(node: Node) -> list[str]:
+        match node:
+            case Literal(float(), text) if text not in ("0", "1"):
+                return [text]
+            case Chain(links=[("+" | "-" | "*" | ":", _), *_]):
+                return [
+                    text
+                    for part in (node.first, *(o for _, o in node.links))
+                    for text in alone(part)
+                ]
+        return []
+
+    sides = [side for side in (formula.response, formula.predictors) if side is not None]
+    return [name for side in sides for name in names_in(side) + alone(side) if name != "."]
+
+
 def source_text(node: Node) -> str:
     """Text that parses to the same tree. `str` gives a label, which has no backticks."""
     return str(_with_backticks(node))
@@ -177,6 +205,12 @@ class _Parser:
         if self._next.kind != "end":
             raise self._unexpected("an operator such as '+'")
         return Formula(self._text, response, predictors)
+
+    def condition(self) -> Formula:
+        test = self._expression(0)
+        if self._next.kind != "end":
+            raise self._unexpected("a comparison such as '==', or '&' or '|' between two")
+        return Formula(self._text, None, test)
 
     @property
     def _next(self) -> _Token:

@@ -65,7 +65,8 @@ class VariableCompiler:
         expression = self._expressions.varying(node)
         if isinstance(expression, UserFunction):
             return UserBasis(expression)
-        if expression.kind != "number":
+        if expression.kind != "number" or expression.type.is_coded:
+            self._expressions.settle(expression)
             return Factor(expression)
         return self._numbers.setdefault(node, Number(expression))
 
@@ -74,12 +75,16 @@ class VariableCompiler:
         if isinstance(inner, Call) and self._expressions.function_name(inner) == "factor":
             nested = self._expressions.arguments(inner, STRUCTURAL["factor"])
             return self._factor(nested | given | {"x": nested["x"]})
-        reference = order = None
+        expression, reference, order = self._expressions.varying(inner), None, None
+
+        def level(value: float | bool | str) -> str:
+            return expression.type.level(value) if isinstance(value, float) else level_text(value)
+
         if "ref" in given:
-            reference = level_text(self._expressions.constant(given["ref"]))
+            reference = level(self._expressions.constant(given["ref"]))
         if "levels" in given:
-            order = [level_text(level) for level in self._expressions.constants(given["levels"])]
-        return Factor(self._expressions.varying(inner), True, reference, order)
+            order = [*map(level, self._expressions.constants(given["levels"]))]
+        return Factor(expression, reference, order)
 
     def _polynomial(self, node: Call, given: dict[str, Node]) -> Variable:
         x = self._number(given["x"])

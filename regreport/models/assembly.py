@@ -14,7 +14,7 @@ from regreport.models import curves
 from regreport.models.collinearity import CollinearityAnalysis
 from regreport.models.columns import Columns
 from regreport.models.descent import DescentOptions, run_descent
-from regreport.models.description import describe, summarise_rows
+from regreport.models.description import describe, source_labels, summarise_rows
 from regreport.models.diagnostics import Diagnosis
 from regreport.models.extent import Extent
 from regreport.models.fitted import Fitted
@@ -78,6 +78,7 @@ class CollinearityModel:
             extended_precision=self.solution.is_exact,
             data=data,
             plots=Plots(),
+            labels=source_labels(design),
         )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -19,7 +20,9 @@ from regreport.results.description import (
     LevelSummary,
     Listing,
     NumericSummary,
+    Reading,
     RowDetail,
+    Selection,
 )
 from regreport.results.record import defined
 from regreport.sources.chunk import Chunk, Labels, Values, as_labels
@@ -98,6 +101,33 @@ def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Descriptio
         ],
         factors=[_factor(design, name, found, detail) for name, found in levels.items()],
         listing=_listing(solution) if detail == "all" else None,
+        reading=_reading(design),
+        selection=Selection(list(source.conditions), source.reader.n_rows)
+        if source.conditions
+        else None,
+    )
+
+
+def source_labels(design: Design) -> dict[str, str]:
+    """The data's own labels of the variables, but for any that two would share."""
+    source, names = design.rows.source, design.rows.inputs
+    labels = {name: label for name in names if (label := source.label(name))}
+    counts = Counter(labels.get(name, name) for name in names)
+    return {name: label for name, label in labels.items() if counts[label] == 1}
+
+
+def _reading(design: Design) -> Reading:
+    source = design.rows.source
+    options, used = source.reader.options, [*map(source.own_name, design.rows.required)]
+    notations = {name: design.types[name].notation for name in design.rows.required}
+    return Reading(
+        **source.reader.facts,
+        na_values=options.na_values.for_columns(used).written,
+        keep_values=options.keep_values.for_columns(used).written,
+        decimal_commas=[name for name, n in notations.items() if n.decimal == ","],
+        day_first=[name for name, n in notations.items() if n.dayfirst],
+        month_first=[name for name, n in notations.items() if n.dayfirst is False],
+        units={name: n.unit for name, n in notations.items() if n.unit},
     )
 
 
@@ -152,6 +182,8 @@ def _listing(solution: Columns) -> Listing:
 
 def _cells(design: Design, rows: Chunk, name: str) -> list[float] | list[str]:
     values = rows.columns[name]
+    if design.types[name].is_coded:
+        values = design.types[name].labels(values)
     if isinstance(values, Labels):
         return [values.levels[code] for code in values.codes.tolist()]
     if design.types[name].kind == "logical":

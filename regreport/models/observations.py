@@ -50,13 +50,13 @@ def all_predictions(
     for name, found in source.types(names).items():
         had, has = design.types[name].contents, found.contents
         if had != has and name not in design.factor_columns:
+            source.settle(name)
             raise DataError(
                 f"Column {name!r} held {had} when the model was fitted, but holds {has} in "
                 f"{source.name}. Convert it."
             )
-    rows = UsedRows(
-        source, names, source.column_names[:1] * (not names), _precision(fit, source, interval)
-    )
+    carried, weighting = source.column_names[:1] * (not names), _precision(fit, source, interval)
+    rows = UsedRows(source, names, carried, weighting, levels=design.factor_columns)
 
     def predict(chunk: Chunk) -> Table:
         beyond: Any = {"extrapolated": extent.is_beyond(chunk)} if extent else {}

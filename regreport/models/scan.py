@@ -10,7 +10,7 @@ import numpy as np
 
 from regreport.arrays import Integers
 from regreport.design.design import Design
-from regreport.sources.chunk import Chunk, as_labels
+from regreport.sources.chunk import Chunk
 
 # Each value merges with `+`. A key that a block has nothing for is left out.
 Totals = dict[Hashable, Any]
@@ -47,7 +47,7 @@ def row_labels(design: Design, positions: Sequence[int]) -> list[str]:
     numbers = source.row_numbers(positions)
     if column is None:
         return [str(number) for number in numbers]
-    ids = as_labels(source.rows_at([column], np.array(positions)).columns[column])
+    ids = design.types[column].labels(source.rows_at([column], np.array(positions)).columns[column])
     return [
         ids.levels[code] if code >= 0 else f"({source.row_noun} {number})"
         for code, number in zip(ids.codes.tolist(), numbers, strict=True)

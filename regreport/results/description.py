@@ -36,6 +36,33 @@ class Listing(Record, frozen=True):
     rows: list[list[float | str]]
 
 
+class Reading(Record, frozen=True, kw_only=True):
+    """How the data was read. `skipped`, `totals` and `footer` count rows above and below it."""
+
+    format: str | None = None
+    compression: str | None = None
+    encoding: str | None = None
+    sep: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+    skipped: int = 0
+    totals: int = 0
+    footer: int = 0
+    na_values: list[str] = []
+    keep_values: list[str] = []
+    decimal_commas: list[str] = []
+    day_first: list[str] = []
+    month_first: list[str] = []
+    units: dict[str, str] = {}
+
+
+class Selection(Record, frozen=True):
+    """The conditions that chose the rows read from among `n_rows`."""
+
+    conditions: list[str]
+    n_rows: int
+
+
 class Description(Record, frozen=True):
     """`name` is the file's, without its folder. `missing` counts dropped rows by column."""
 
@@ -58,3 +85,5 @@ class Description(Record, frozen=True):
     numeric: list[NumericSummary]
     factors: list[FactorSummary]
     listing: Listing | None
+    reading: Reading | None = None
+    selection: Selection | None = None

@@ -13,6 +13,7 @@ from regreport.results.plots import FittedCurve
 from regreport.sections.clouds import curves_over_data, density_note
 from regreport.sections.generalised import outcome
 from regreport.sections.phrases import confidence, counted, largest_first, listed, rows
+from regreport.sections.reading import chosen_rows, how_read
 
 _MOST_PLOTTED_LEVELS = 12
 _MOST_TABLED_LEVELS = 40
@@ -20,7 +21,9 @@ _MOST_DESCRIBED = 40
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
-    yield Paragraph(_rows_used(model))
+    yield Paragraph(join([chosen_rows(model), _rows_used(model)]))
+    if reading := how_read(model):
+        yield Paragraph(reading, "note")
     if model.penalisation and len(model.terms) > _MOST_DESCRIBED:
         model = _narrowed(model)
         yield Paragraph("The tables cover the response and the predictors of largest weight.")
@@ -49,7 +52,10 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 
 def _rows_used(model: Model) -> Text:
     data = model.data
-    source, read = data.name or "The data", rows(data.n_read)
+    source, read = (
+        "This selection" if data.selection else data.name or "The data",
+        rows(data.n_read),
+    )
     if not model.n_dropped:
         return say("{source} has {rows}, and all were used.", source=source, rows=read)
     causes = [

@@ -6,7 +6,7 @@ from regreport.document.blocks import Callout, Card
 from regreport.document.text import Number, Text, join, say
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections import descent, generalised, verdicts
+from regreport.sections import descent, generalised, reading, verdicts
 from regreport.sections.names import Names
 from regreport.sections.phrases import counted, listed, named_rows
 
@@ -232,6 +232,8 @@ def _fixed(wording: str) -> Callable[[Finding, Model], Text]:
 
 _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
     "dropped_rows": ("Rows left out", _dropped_rows),
+    "footer_rows": ("Rows below the data", reading.footer_rows),
+    "similar_levels": ("Levels that look alike", reading.similar_levels),
     "aliased": ("Redundant columns", _aliased),
     "collinearity": ("Collinearity", _collinearity),
     "leverage_one": ("Rows fitted exactly", _leverage_one),

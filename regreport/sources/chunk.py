@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from regreport.arrays import Floats, Integers, Mask
 
-PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+CONTAINERS = "holds lists or other containers, where a model needs one value"
 
 Kind = Literal["number", "logical", "date", "duration", "text", "category"]
 
@@ -24,7 +25,7 @@ class Labels:
     levels: list[str]
 
     @classmethod
-    def from_texts(cls, codes: Integers, texts: Sequence[str | None]) -> Labels:
+    def from_texts(cls, codes: NDArray[Any], texts: Sequence[str | None]) -> Labels:
         """Join the codes whose texts are equal. None, like the code -1, is missing."""
         levels = [text for text in dict.fromkeys(texts) if text is not None]
         place = {text: index for index, text in enumerate(levels)}
@@ -43,15 +44,70 @@ class Labels:
 Values = Floats | Labels
 
 
+class Doubt(NamedTuple):
+    """Why a column was left as text. It stops only a model that uses the column."""
+
+    position: int
+    what: str
+    remedy: str
+    even_as_factor: bool = False
+
+
+class OddValuesError(Exception):
+    """Some of a column's distinct texts keep it from being read as numbers or dates."""
+
+    def __init__(self, is_odd: ArrayLike, what: str, remedy: str) -> None:
+        self.is_odd, self.what, self.remedy = is_odd, what, remedy
+
+
+class Notation(NamedTuple):
+    """How numbers or dates were written, where a report should say."""
+
+    unit: str = ""
+    decimal: str | None = None
+    dayfirst: bool | None = None
+
+
 @dataclass(frozen=True)
 class ColumnType:
     """What a column holds. A "category" is text whose levels, and their order, were declared.
 
-    `rounding` bounds the relative error of a stored number.
+    `rounding` bounds the relative error of a stored number. `written` gives numbers their names as
+    levels, and one that `is_coded` is a factor unless a formula computes with it.
     """
 
     kind: Kind
     rounding: float = 0.0
+    notation: Notation = field(default_factory=Notation)
+    written: Mapping[float, str] = field(default_factory=dict)
+    is_coded: bool = False
+    doubt: Doubt | None = None
+
+    def labels(self, values: Values) -> Labels:
+        """The values as levels, with numbers in their own order."""
+        if isinstance(values, Labels):
+            return values
+        distinct, codes = np.unique(values, return_inverse=True)
+        return Labels(np.where(np.isnan(values), -1, codes), [*map(self.level, distinct.tolist())])
+
+    def level(self, value: float) -> str:
+        if value in self.written:
+            return self.written[value]
+        if self.kind == "date" and -700_000 < value < 2_900_000:
+            moment = datetime.datetime(1970, 1, 1) + datetime.timedelta(
+                milliseconds=round(value * 864e5)
+            )
+            return str(moment).removesuffix(" 00:00:00")
+        return level_text(value)
+
+    def value(self, level: str) -> float:
+        """The number that a level stands for."""
+        for value, text in self.written.items():
+            if text == level:
+                return value
+        if self.kind == "date" and "-" in level[1:]:
+            return float(np.datetime64(level, "ms").astype(float) / 864e5)
+        return float(level)
 
     @property
     def contents(self) -> str:
@@ -71,6 +127,42 @@ def whole_number_type(values: Floats) -> ColumnType:
     """Integers carry no rounding error while a double can hold them."""
     largest = max(np.fmax.reduce(values, initial=0), -float(np.fmin.reduce(values, initial=0)))
     return ColumnType("number") if largest < 2**53 else DOUBLE
+
+
+def numeric_type(dtype: Any, values: Any) -> ColumnType:
+    if dtype.kind == "b":
+        return ColumnType("logical")
+    if dtype.kind == "f":
+        # A value computed in a short type has usually been rounded more than once.
+        epsilon = float(np.finfo(f"f{dtype.itemsize}").eps)
+        return ColumnType("number", max(DOUBLE.rounding, 2 * epsilon))
+    return whole_number_type(values)
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    """A whole column in its own storage type, which becomes doubles one chunk at a time."""
+
+    type: ColumnType
+    values: NDArray[Any] | Labels
+
+    def part(self, rows: slice | Integers) -> Values:
+        if isinstance(self.values, Labels):
+            return self.values[rows]
+        return np.ascontiguousarray(self.values[rows], dtype=np.float64)
+
+
+def unusable(n_rows: int, what: str, position: int = 0) -> StoredColumn:
+    doubt = Doubt(
+        position, what + ",", "Convert it, or leave it out of the model.", even_as_factor=True
+    )
+    return StoredColumn(ColumnType("text", doubt=doubt), Labels(np.full(n_rows, -1), []))
+
+
+def is_most(chosen: ArrayLike, counts: Integers) -> bool:
+    """Whether some distinct values are most of them, or stand for most of the rows."""
+    mask = np.asarray(chosen, bool)
+    return bool(2 * mask.sum() > len(mask) or 2 * counts[mask].sum() > counts.sum())
 
 
 @dataclass(frozen=True)
@@ -99,10 +191,7 @@ def missing(values: Values) -> Mask:
 
 def as_labels(values: Values) -> Labels:
     """Numbers as levels, in numeric order and written without needless decimals."""
-    if isinstance(values, Labels):
-        return values
-    distinct, codes = np.unique(values, return_inverse=True)
-    return Labels(np.where(np.isnan(values), -1, codes), [level_text(v) for v in distinct.tolist()])
+    return DOUBLE.labels(values)
 
 
 def level_text(value: object) -> str:

@@ -1,199 +1,248 @@
-"""A CSV file, or one with another separator, as a source."""
+"""A CSV file, or one with another separator."""
 
 from __future__ import annotations
 
 import csv
-import hashlib
 import io
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import chardet
-import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from regreport.errors import DataError
-from regreport.sources.chunk import DOUBLE, PLAIN_NUMBER, ColumnType, Labels, whole_number_type
-from regreport.sources.source import Source, StoredColumn
+from regreport.sources.arrow import arrow_column
+from regreport.sources.chunk import Notation, StoredColumn
+from regreport.sources.decoding import as_utf8
+from regreport.sources.grid import Grid
+from regreport.sources.layout import Row, matches
+from regreport.sources.reader import File
+from regreport.sources.reading import SPACE, Reading
+from regreport.sources.texts import MISSING, are_values, tidy, typed_in
 
-# One for each script: a table has too few letters to tell the many Latin code pages apart.
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "cp1252",
-    "cp1251",
-    "gb18030",
-    "cp932",
-    "cp949",
-]
-_SEPARATORS = "\t;,|"
-_TOTAL = re.compile(
-    r"\W*(grand |sub)?(totale?s?|sum|suma|summe|gesamt|合计|总计)\W*", re.IGNORECASE
-)
-_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", ".", "?"]
+_SEPARATORS = "\t;|," + SPACE
+_FIRST_ROWS, _FIRST_BYTES, _FEWEST_ROWS = 1000, 200_000, 12
+_SNIFFED_ROWS = 80
+_LAST_ROWS = 120
+_NO_MARK = "\x01"
 
 
-class DelimitedFile(Source):
-    """Reads the bytes once, so a file that is replaced later cannot mix with the fit."""
-
+class DelimitedFile(Grid):
     row_noun = "line"
 
-    def __init__(self, path: str) -> None:
-        self.path = Path(path).expanduser().absolute()
-        self.name = self.path.name
-        try:
-            self._bytes = self.path.read_bytes()
-        except OSError as error:
-            raise DataError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-        self._text = self._as_utf8()
-        first_line = re.match(rb"\s*([^\r\n]*)", self._text)
-        assert first_line is not None
-        unquoted = re.sub(rb'"[^"]*"', b"", first_line[1])
-        self._separator = max(_SEPARATORS, key=lambda mark: unquoted.count(mark.encode()))
-        if self._separator.encode() not in unquoted:
-            self._separator = ","
-        self._header: list[str] = next((fields for _, fields in self._records()), [])
-        if not self._header:
-            raise DataError(f"{self.name} is empty. It needs a header line and rows of data.")
-        super().__init__([name.strip() for name in self._header])
-
-    def require(self, name: str) -> None:
-        for line, fields in () if name in self else itertools.islice(self._records(), 1, 30):
-            if name in re.split(f"[{_SEPARATORS}]", ",".join(fields)):
-                raise DataError(
-                    f"The header of {self.name} seems to be on line {line}, since {name!r} is "
-                    "there. Remove the lines above it."
-                )
-        super().require(name)
+    def __init__(self, file: File, options: Reading, wanted: Collection[str]) -> None:
+        options.allow_only("a text file", "sep", "encoding", "header", "footer")
+        self.name = file.name
+        text, encoding = as_utf8(file.content, file.name, options.encoding)
+        separator = options.sep or _sniffed(text, wanted)
+        self._text, self._separator = _regular(text, separator)
+        self._trusts_points, self._is_searched = separator != ";", False
+        self._last_quote = self._text.rfind(b'"')
+        if self._text.count(b'"', 0, self._last_quote + 1) % 2:
+            self._refuse_open_quote()
+        first: list[Row] = []
+        for row in itertools.islice(self._rows(), _FIRST_ROWS):
+            first.append(row)
+            if row.start > _FIRST_BYTES and len(first) >= _FEWEST_ROWS:
+                break
+        is_cut = not self._text.endswith((b"\n", b"\r"))
+        super().__init__(
+            file, options, wanted, first + self._last_rows(first, options.footer or 0), len(first),
+            is_cut, separator != ",", format="text", sep=separator, encoding=encoding,
+        )  # fmt: skip
 
     def row_numbers(self, positions: Sequence[int]) -> list[int]:
         lines = self._uneven_lines
-        return [lines[position] if lines else position + 2 for position in positions]
+        return [
+            lines[position] if lines else position + self._body[0].line for position in positions
+        ]
 
-    def digest(self, names: Sequence[str]) -> tuple[str, str]:
-        return "SHA-256", hashlib.sha256(self._bytes).hexdigest()
+    def _typed_cells(self, row: Row) -> list[str]:
+        return row.cells
 
-    def _as_utf8(self) -> bytes:
-        encoding = chardet.detect(self._bytes, include_encodings=_ENCODINGS)["encoding"]
-        if encoding is None:
-            raise DataError(f"{self.name} is not a text file. Save it as CSV.")
-        if encoding == "utf-8":
-            return self._bytes
-        return self._bytes.decode(encoding, errors="replace").encode()
-
-    def _records(self) -> Iterator[tuple[int, list[str]]]:
-        """Each non-empty record with the line that it starts on."""
-        text = io.TextIOWrapper(io.BytesIO(self._text), "utf-8", errors="replace", newline="")
-        reader = csv.reader(text, delimiter=self._separator)
-        line = 1
+    def _rows(self, start: int = 0, line: int = 1, stop: int | None = None) -> Iterator[Row]:
         try:
-            for fields in reader:
-                if len(fields) > 1 or "".join(fields).strip():
-                    yield line, fields
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise DataError(f"Cannot read line {line} of {self.name}: {error}.") from None
+            yield from _rows(self._text, self._separator, start, line, stop)
+        except csv.Error:
+            raise DataError(
+                f"{self.name} has a quotation mark that is never closed, or a value of over "
+                f"{csv.field_size_limit():,} characters. Correct the export."
+            ) from None
+
+    def _refuse_open_quote(self) -> None:
+        """It would swallow every later line. A mark inside a value, as in 5" pipe, does no harm."""
+        [row] = deque(self._rows(), 1) or [Row(1, 0, 0, [])]
+        rest = self._text[row.start :] + b"\n?"
+        if len(list(_rows(rest, self._separator, 0, 1, None))) == 1:
+            raise DataError(
+                f"Line {row.line} of {self.name} has a quotation mark that is never closed. The "
+                "file may have been cut off."
+            )
+
+    def _last_rows(self, first: list[Row], fewest: int) -> list[Row]:
+        """The last few of those after the first. Their lines are not counted."""
+        known = first[-1].stop if first else 0
+        stop, blank = len(self._text), (self._separator + ' \t\r\n"').encode()
+        while stop > known and not self._text[max(stop - 4096, known) : stop].strip(blank):
+            stop = max(stop - 4096, known)
+        start = stop
+        for count in range(_LAST_ROWS):
+            start = max(self._text.rfind(b"\n", known, max(start - 1, known)) + 1, known)
+            if stop - start > _FIRST_BYTES and count > 2 * fewest + 3:
+                break
+        if start > known and self._text.count(b'"', start) % 2:  # It began inside a value.
+            start = self._text.find(b"\n", self._text.find(b'"', start)) + 1 or known
+        return list(self._rows(start, stop=self._text.find(b"\n", stop) + 1))
 
     @cached_property
     def _uneven_lines(self) -> list[int]:
-        """Each row's line, or nothing when every line after the first is a row."""
-        n_rows = len(next(iter(self._stored.values())).values)
-        if self._text.count(b"\n") - self._text.endswith(b"\n") == n_rows:
+        """Each row's line, or nothing when every line is a row."""
+        if self._text.count(b"\n", self._start, self._stop - 1) + 1 == self.n_rows:
             return []
-        return [line for line, _ in self._records()][1:]
+        return [row.line for row in self._data_rows()]
 
-    def _read(self, names: Sequence[str]) -> list[StoredColumn]:
-        as_written = dict(zip(self.column_names, self._header, strict=True))
+    def _data_rows(self) -> Iterator[Row]:
+        return self._rows(self._start, self._body[0].line, self._stop)
+
+    def _read(self, places: Sequence[int]) -> list[StoredColumn]:
+        mark = self._decimal or ("." if self._trusts_points else _NO_MARK)
+        table = self._parse(places, mark)
+        # Rows of bare separators are rare, and show in every column.
+        if not self._is_searched and all(map(_has_gaps, table.columns)):
+            self._is_searched = True
+            blank = re.escape(self._separator).encode()
+            empty = re.compile(rb'(?<=[\r\n])(?:[ \t%b]|"")++(?![^\r\n])' % blank)
+            self._text, count = empty.subn(lambda found: b" " * len(found[0]), self._text)
+            table = self._parse(places, mark) if count else table
+        columns = []
+        for place, values in zip(places, table.columns, strict=True):
+            column = arrow_column(values, self.spelling(place), typed_in)
+            if mark == "," and pa.types.is_floating(values.type):
+                column = replace(column, type=replace(column.type, notation=Notation(decimal=",")))
+            columns.append(column)
+        return columns
+
+    def _parse(self, places: Sequence[int], mark: str) -> Any:
         # Each block costs memory for every column, so a wide file needs long ones.
-        block_size = min(max(2**20, 2000 * len(self._header)), 2**30)
+        block_size = min(max(2**20, 2000 * len(self.names)), 2**30)
         try:
-            table = arrow_csv.read_csv(
-                pa.BufferReader(self._text),
-                read_options=arrow_csv.ReadOptions(block_size=block_size),
+            return arrow_csv.read_csv(
+                pa.py_buffer(self._text)[self._start : self._stop],
+                read_options=arrow_csv.ReadOptions(
+                    block_size=block_size, column_names=[*map(str, range(len(self.names)))]
+                ),
                 parse_options=arrow_csv.ParseOptions(
                     delimiter=self._separator,
-                    newlines_in_values=b'"' in self._text,
-                    invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
+                    newlines_in_values=self._last_quote >= self._start,
+                    invalid_row_handler=self._on_ragged,
                 ),
                 convert_options=arrow_csv.ConvertOptions(
-                    include_columns=[as_written[name] for name in names], null_values=_MISSING
+                    include_columns=[*map(str, places)], null_values=MISSING, decimal_point=mark
                 ),
             )
         except pa.ArrowException as error:
             raise self._explain(error) from None
-        columns = [_store(column.combine_chunks()) for column in table.columns]
-        self._refuse_total(columns)
-        return columns
 
-    def _refuse_total(self, columns: list[StoredColumn]) -> None:
-        numbers = [c.values for c in columns if c.type.kind == "number"]
-        sums = [_ends_in_sum(values) for values in numbers if isinstance(values, np.ndarray)]
-        last_line = self._text[-4096:].rstrip().splitlines()[-1].decode(errors="replace")
-        is_labelled = any(_TOTAL.fullmatch(field) for field in last_line.split(self._separator))
-        # A few short columns can end in their sum by chance, as 1, 2, 3 does.
-        if (is_labelled and any(sums)) or (len(sums) > 1 and all(sums) and len(numbers[0]) > 5):
-            raise DataError(
-                f"The last line of {self.name} is the total of the others, not a row of data. "
-                "Remove it."
-            )
+    def _on_ragged(self, row: Any) -> str:
+        return "error" if row.text.replace(self._separator, "").strip() else "skip"
 
     def _explain(self, error: Exception) -> DataError:
-        for line, fields in self._records():
-            if len(fields) != len(self._header):
+        for row in self._data_rows():
+            if (count := len(row.cells)) != len(self.names):
+                remedy = (
+                    "The file may have been cut off. If that line is a note, leave it out with "
+                    f"footer={self.facts.get('footer', 0) + 1}."
+                    if row.stop >= self._stop
+                    else "Look for a separator in a value that lacks quotes, or give sep or header."
+                )
                 return DataError(
-                    f"Line {line} of {self.name} has {len(fields)} fields, but its header has "
-                    f"{len(self._header)}. Check for a cut-off file, a title above the header or "
-                    "a separator inside an unquoted value."
+                    f"Line {row.line} of {self.name} has {count} field{'s' * (count != 1)}, but "
+                    f"the table has {len(self.names)} columns. {remedy}"
                 )
         return DataError(f"Cannot read {self.name} as a table: {error}")
 
 
-def _store(column: Any) -> StoredColumn:
-    kind = column.type
-    if pa.types.is_date(kind) or pa.types.is_timestamp(kind):
-        microseconds = column.cast(pa.timestamp("us"), safe=False).cast(pa.int64())
-        return StoredColumn(ColumnType("date", DOUBLE.rounding), _numbers(microseconds) / 86_400e6)
-    if pa.types.is_floating(kind):
-        return StoredColumn(DOUBLE, _numbers(column))
-    if pa.types.is_integer(kind):
-        values = _numbers(column)
-        return StoredColumn(whole_number_type(values), values)
-    if pa.types.is_boolean(kind) or pa.types.is_null(kind):
-        return StoredColumn(ColumnType("logical"), _numbers(column.cast(pa.float64())))
+def _rows(text: bytes, separator: str, start: int, line: int, stop: int | None) -> Iterator[Row]:
+    end, after_gap = start, False
 
-    coded = column.dictionary_encode(null_encoding="encode")
-    texts = [_stripped(value) for value in coded.dictionary.to_pylist()]
-    labels = Labels.from_texts(
-        _numbers(coded.indices), [None if t in _MISSING else t for t in texts]
-    )
-    if all(PLAIN_NUMBER.fullmatch(level) for level in labels.levels):
-        return StoredColumn(DOUBLE, np.array([*map(float, labels.levels), np.nan])[labels.codes])
-    return StoredColumn(ColumnType("text"), labels)
+    def lines() -> Iterator[str]:
+        nonlocal end
+        stream = io.BytesIO(text)
+        stream.seek(start)
+        for content in io.TextIOWrapper(stream, "latin-1", newline=""):
+            if end >= (stop or len(text)):
+                return
+            end += len(content)
+            yield content.encode("latin-1").decode(errors="replace")
+
+    reader, first = csv.reader(lines(), delimiter=separator), line
+    for fields in reader:
+        if any(cells := [*map(tidy, fields)]):
+            yield Row(line, start, end, cells, after_gap)
+        line, start, after_gap = first + reader.line_num, end, not any(cells)
 
 
-def _ends_in_sum(values: Any) -> bool:
-    if len(values) < 3 or not 0 < abs(values[-1]) < np.inf:
-        return False
-    with np.errstate(all="ignore"):
-        return bool(abs(np.nansum(values[:-1], dtype=float) / values[-1] - 1) < 1e-3)
+def _regular(text: bytes, separator: str) -> tuple[bytes, str]:
+    """In a form that Arrow parses, with the separator that it then has, and with the same lines."""
+    if b"\n" not in text[:_FIRST_BYTES]:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    padded = re.compile(re.escape(separator).encode() + rb' +"')
+    if separator != SPACE and not padded.search(text, 0, _FIRST_BYTES):
+        return text, separator
+    parts = text.split(b'"')
+    if separator != SPACE:
+        parts[:-1:2] = [part.rstrip(b" ") for part in parts[:-1:2]]
+        return b'"'.join(parts), separator
+    outside = re.sub(rb"[ \t]+", b"\t", b'"'.join(parts[::2]))
+    for end in (b"\r", b"\n"):
+        outside = outside.replace(b"\t" + end, end).replace(end + b"\t", end)
+    parts[::2] = outside.strip(b"\t").split(b'"')
+    return b'"'.join(parts), "\t"
 
 
-def _stripped(value: object) -> str:
-    return "" if value is None else str(value).strip()
+def _sniffed(text: bytes, wanted: Collection[str]) -> str:
+    """The separator that best shows the wanted names, rows of one length, and numbers.
+
+    `csv.Sniffer` is misled by titles and by decimal commas, and knows no runs of spaces.
+    """
+    lines = text[: text.find(b"\n", _FIRST_BYTES) + 1 or 5 * _FIRST_BYTES]
+    lines = b"".join(lines.splitlines(keepends=True)[:_SNIFFED_ROWS])
+
+    splits = [_split(lines, s, wanted) for s in _SEPARATORS if s.encode() in lines]
+    splits = [split for split in splits if split.n_named or 2 * split.n_even > split.n_rows]
+    named = max((split.n_named for split in splits), default=0)
+    splits = [split for split in splits if split.n_named == named]
+    # A title or a note may have the right length by chance.
+    even = max((split.n_even for split in splits), default=0)
+    splits = [split for split in splits if split.n_even >= max(even - 4, even / 2)]
+    return max(splits, key=lambda split: split.share_of_values).separator if splits else ","
 
 
-def _numbers(column: Any) -> Any:
-    """With NaN for null. Arrow's own `to_numpy` would import pandas, a tenth of a short run."""
-    if not column.null_count:
-        return np.from_dlpack(column)
-    values = np.full(len(column), np.nan)
-    present = np.from_dlpack(column.is_valid().cast(pa.uint8())).view(bool)
-    values[present] = np.from_dlpack(column.drop_null())
-    return values
+class _Split(NamedTuple):
+    separator: str
+    n_rows: int
+    n_even: int
+    n_named: int
+    share_of_values: float
+
+
+def _split(lines: bytes, separator: str, wanted: Collection[str]) -> _Split:
+    try:
+        rows = [row.cells for row in _rows(*_regular(lines, separator), 0, 1, None)]
+    except csv.Error:
+        rows = []
+    divided = [cells for cells in rows if len(cells) > 1]
+    width, even = next(iter(Counter(map(len, divided)).most_common(1)), (0, 0))
+    named = max((matches(cells, wanted) for cells in divided), default=0) if wanted else 0
+    cells = [cell for row in [r for r in divided if len(r) == width][-10:] for cell in row[:30]]
+    return _Split(separator, len(rows), even, named, sum(are_values(cells)) / (len(cells) or 1))
+
+
+def _has_gaps(column: Any) -> bool:
+    """Text may have, since a blank is a text too."""
+    return bool(column.null_count or column.type in (pa.string(), pa.binary()))

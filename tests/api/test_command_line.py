@@ -9,8 +9,9 @@ from click.testing import CliRunner
 
 import regreport as rr
 from regreport import progress
+from regreport.api.data import DataOptions
 from regreport.cli import main
-from regreport.options import REPORT_OPTIONS, VERBS
+from regreport.options import DATA_OPTIONS, REPORT_OPTIONS, VERBS
 from tests.support import POTATOES
 
 FORMULA = "yield ~ poly(rain, 8, raw=True)"
@@ -110,6 +111,7 @@ def keywords(function):
 def test_python_and_the_command_line_have_the_same_options():
     for name, verb in VERBS.items():
         assert {option.name for option in verb.options} == keywords(getattr(rr, name))
+    assert {option.name for option in DATA_OPTIONS} == set(DataOptions.__annotations__)
     assert {option.name for option in REPORT_OPTIONS} == keywords(rr.Fit.report)
 
 

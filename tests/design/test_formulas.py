@@ -118,7 +118,7 @@ def test_a_formula_error_gives_its_position(formula, position, words):
 @pytest.mark.parametrize(
     ("formula", "words"),
     [
-        ("y ~ A", "no column 'A'. Did you mean 'a'"),
+        ("y ~ aa", "no column 'aa'. Did you mean 'a'"),
         ("y ~ . - gg", "no column 'gg'. Did you mean 'g'"),
         ("y ~ weight", "The columns are 'a', 'b'"),
         ("g ~ a", "'g' of the data frame holds text"),

@@ -9,16 +9,6 @@ from tests.support import close, finding, line
 CLEAN = line(año=["más", "menos"] * 4).to_csv(index=False, lineterminator="\n")
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, encoding="utf-8"):
-        path = tmp_path / "data.csv"
-        path.write_bytes(text.encode(encoding))
-        return path
-
-    return save
-
-
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
@@ -42,10 +32,12 @@ def test_ordinary_ways_of_saving_give_one_result(saved, text, encoding):
         ("", "is empty"),
         ("x,y\n", "no rows"),
         (CLEAN.replace("4.0,", "about 4,"), "the text 'about 4' in line 5 of data.csv"),
-        (CLEAN.replace(",", ";").replace(".", ","), "looks numeric, but has the text '2,1'"),
-        (CLEAN + "9.0", "Line 10 of data.csv has 1 fields"),
-        (CLEAN + "36,44.2,Total\n", "total of the others"),
-        ("Sales,,\n" + CLEAN, "seems to be on line 2"),
+        (CLEAN + "9.0", "Line 10 of data.csv has 1 field, .* cut off.* footer=1"),
+        (CLEAN.replace("4.0,", "4.0,1,"), "Line 5 of data.csv has 4 fields"),
+        (CLEAN + '9.0,9.1,"má', "quotation mark that is never closed"),
+        (CLEAN + "99,99.9,Total\n", "not the sum of the others.* footer=1.* footer=0"),
+        ("1,2,a\n" + CLEAN, "Line 2 of data.csv looks like the header, but has data above"),
+        ("<!DOCTYPE html><p>Please log in", "is a web page"),
         (CLEAN.replace("año", "x"), "2 columns named 'x'"),
         (CLEAN.replace("menos", '"two\nlines"').replace("3.0", "\ninf"), "infinite in line 6"),
     ],

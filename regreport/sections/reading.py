@@ -1,0 +1,121 @@
+"""How the data was read, and which of its rows were chosen."""
+
+from regreport.document.text import Text, Textual, join, say
+from regreport.results.description import Reading
+from regreport.results.findings import Finding
+from regreport.results.model import Model
+from regreport.sections.phrases import counted, listed
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
+_ENCODINGS = {"cp1252": "Windows-1252", "cp1251": "Windows-1251", "gb18030": "GBK"}
+
+
+def how_read(model: Model) -> Text:
+    reading = model.data.reading
+    if reading is None:
+        return ()
+    sentences = [_form(reading), _header(reading), _below(reading)]
+    for values, template in (
+        (reading.na_values, "Declared to be missing: {items}."),
+        (reading.keep_values, "Declared to be real values: {items}."),
+        (reading.decimal_commas, "Numbers have decimal commas in {items}."),
+        (reading.day_first, "Dates have the day first in {items}."),
+        (reading.month_first, "Dates have the month first in {items}."),
+        (
+            [name for name, unit in reading.units.items() if unit == "%"],
+            "Percentages in {items} enter as fractions: 5% is 0.05.",
+        ),
+        (
+            [say("{name} in {unit}", name=n, unit=u) for n, u in reading.units.items() if u != "%"],
+            "Values were written with their units: {items}.",
+        ),
+    ):
+        if values:
+            sentences.append(say(template, items=listed(values)))
+    return join(sentences)
+
+
+def chosen_rows(model: Model) -> Text:
+    selection = model.data.selection
+    if selection is None:
+        return ()
+    return say(
+        "Of the {total} rows of {source}, {count} have {conditions}.",
+        total=selection.n_rows,
+        source=model.data.name or "the data",
+        count=model.data.n_read,
+        conditions=join(selection.conditions, " and "),
+    )
+
+
+def footer_rows(finding: Finding, model: Model) -> Text:
+    assert model.data.reading is not None
+    return _below(model.data.reading)
+
+
+def similar_levels(finding: Finding, model: Model) -> Text:
+    groups = [
+        say("{levels} in {name}", name=name, levels=listed([f"“{level}”" for level in levels]))
+        for name, found in finding.values["levels"].items()
+        for levels in found
+    ]
+    return say(
+        "Some levels differ only in case, spacing or the form of a character: {groups}. Each was "
+        "fitted as a group of its own. If they mean the same, correct the data.",
+        groups=join(groups[:3], "; "),
+    )
+
+
+def _form(reading: Reading) -> Textual:
+    if reading.format == "text":
+        encoding = reading.encoding or ""
+        return say(
+            "The data was read as {encoding} text, separated by {separator}.",
+            encoding=_ENCODINGS.get(encoding, encoding.upper()),
+            separator=_SEPARATORS.get(reading.sep or "", f"“{reading.sep}”"),
+        )
+    if reading.format == "workbook":
+        return say("The data was read from the sheet “{sheet}”.", sheet=reading.sheet or "")
+    if reading.format == "SQL":
+        return "The data was read from a database."
+    return (
+        say("The data was read in the format of {format}.", format=reading.format)
+        if reading.format
+        else ""
+    )
+
+
+def _header(reading: Reading) -> Textual:
+    if reading.format not in ("text", "workbook"):
+        return ""
+    skipped = counted(
+        reading.skipped,
+        "One line above the data was taken for a title or units, and left out.",
+        "{count} lines above the data were taken for titles or units, and left out.",
+    )
+    if reading.header is None:
+        header: Textual = "It has no header, so its columns are called V1, V2 and so on."
+    else:
+        template = (
+            "The header is on line {line}."
+            if reading.format == "text"
+            else "The header is in row {line}."
+        )
+        header = say(template, line=reading.header) if reading.header > 1 else ""
+    return join([header, skipped if reading.skipped else ""])
+
+
+def _below(reading: Reading) -> Text:
+    parts = [
+        counted(count, one, many)
+        for count, one, many in (
+            (
+                reading.totals,
+                "a row that sums up the others",
+                "{count} rows that sum up the others",
+            ),
+            (reading.footer, "a line of notes", "{count} lines of notes"),
+        )
+        if count
+    ]
+    return say("Left out from below the data: {parts}.", parts=listed(parts)) if parts else ()

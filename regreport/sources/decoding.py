@@ -1,0 +1,32 @@
+"""Bytes in any usual encoding as UTF-8."""
+
+import codecs
+
+import chardet
+
+from regreport.errors import DataError
+
+# One for each script: a table has too few letters to tell the many Latin code pages apart.
+_ENCODINGS = [
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030",
+    "cp932", "cp949",
+]  # fmt: skip
+
+
+def as_utf8(content: bytes, name: str, encoding: str | None = None) -> tuple[bytes, str]:
+    """With no byte-order mark, and with the name of the encoding that it had."""
+    encoding = encoding or chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise DataError(
+            f"{name} is not text, or any other kind of table that can be read. Save it as CSV."
+        )
+    encoding = codecs.lookup(encoding).name
+    if not encoding.startswith("utf-8"):
+        try:
+            content = content.decode(encoding).encode()
+        except UnicodeError as error:
+            raise DataError(
+                f"{name} is not all in the encoding {encoding} ({error}). Give the right one as "
+                "encoding, or save it as UTF-8."
+            ) from None
+    return content.removeprefix(codecs.BOM_UTF8), encoding.removesuffix("-sig")
