@@ -10,7 +10,13 @@ import numpy as np
 from benchmarks import generalised, least_squares, penalised, reading, whole_process
 from benchmarks.case import PeerMissingError, Timed
 
-CASES = [*least_squares.CASES, *penalised.CASES, *generalised.CASES, *reading.CASES, *whole_process.CASES]
+CASES = [
+    *least_squares.CASES,
+    *penalised.CASES,
+    *generalised.CASES,
+    *reading.CASES,
+    *whole_process.CASES,
+]
 SECONDS_EACH = 3.0
 LONG_SECONDS = 45.0
 
@@ -38,7 +44,8 @@ def run(case):
     ratio = peer_time / our_time
     verdict = "" if ratio >= case.target else ", missed"
     return (
-        f"{our_time:.3g} s | {case.peer} {peer_time:.3g} s | {ratio:.{2 if ratio < 1 else 1}f}× | {case.target}×{verdict}"
+        f"{our_time:.3g} s | {case.peer} {peer_time:.3g} s | {ratio:.{2 if ratio < 1 else 1}f}× | "
+        f"{case.target}×{verdict}"
     )
 
 

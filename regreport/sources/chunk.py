@@ -27,9 +27,9 @@ class Labels:
     @classmethod
     def from_texts(cls, codes: NDArray[Any], texts: Sequence[str | None]) -> Labels:
         """Join the codes whose texts are equal. None, like the code -1, is missing."""
-        levels = [text for text in dict.fromkeys(texts) if text is not None]
-        place = {text: index for index, text in enumerate(levels)}
-        lookup = [-1 if text is None else place[text] for text in texts]
+        place: dict[str, int] = {}
+        lookup = [-1 if text is None else place.setdefault(text, len(place)) for text in texts]
+        levels = list(place)
         return cls(
             np.array([*lookup, -1], dtype=np.min_scalar_type(-len(levels) - 1))[codes], levels
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from regreport.errors import DataError, UsageError, listing
+from regreport.errors import DataError, RegreportError, UsageError, listing
 from regreport.extras import require
 from regreport.sources.cells import column_of
 from regreport.sources.chunk import StoredColumn
@@ -20,7 +20,6 @@ from regreport.sources.texts import saved_as_text
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET = re.compile(r"://[^:/]*:(.*)@|(?:password|pwd|token|secret)=([^&;]+)", re.IGNORECASE)
-_BATCH_ROWS = 20_000
 
 
 class Query(Reader):
@@ -46,11 +45,11 @@ class Query(Reader):
                         database.exec_driver_sql("SET TRANSACTION READ ONLY")
                 result = database.execute(statement, dict(options.params))
                 names = [str(name).strip() for name in result.keys()]  # noqa: SIM118
-                self._cells: list[list[Any]] = [[] for _ in names]
-                for rows in result.partitions(_BATCH_ROWS):
-                    for cells, more in zip(self._cells, zip(*rows, strict=True), strict=True):
-                        cells += more
-        except sqlalchemy.exc.SQLAlchemyError as error:
+                self._rows = result.cursor.fetchall()  # Plain tuples are twice as quick.
+                result.close()
+        except Exception as error:  # Each driver has errors of its own.
+            if isinstance(error, RegreportError | MemoryError):
+                raise
             # The driver's own error lacks the query and its parameters.
             cause = " ".join(str(getattr(error, "orig", None) or error).split())
         else:
@@ -60,7 +59,10 @@ class Query(Reader):
         raise DataError(f"The query failed: {_hidden(cause, url)}")
 
     def _read(self, places: Sequence[int]) -> list[StoredColumn]:
-        return [column_of(self._cells[k], self.spelling(k), saved_as_text) for k in places]
+        return [
+            column_of([row[k] for row in self._rows], self.spelling(k), saved_as_text)
+            for k in places
+        ]
 
 
 def _expanded(url: str) -> str:

@@ -49,6 +49,10 @@ def days_since_1970(moment: datetime.date) -> float:
 
 def dates(texts: Sequence[str], counts: Integers, dayfirst: bool | None) -> Dates | None:
     """None unless most of the distinct texts, or of the rows that they stand for, are dates."""
+    if not any(
+        map(DATE.fullmatch, [*texts[:: len(texts) // 100 + 1], texts[int(counts.argmax())]])
+    ):
+        return None
     matches = [*map(DATE.fullmatch, texts)]
     if not is_most([match is not None for match in matches], counts):
         return None

@@ -40,7 +40,7 @@ class DelimitedFile(Grid):
         self.name = file.name
         text, encoding = as_utf8(file.content, file.name, options.encoding)
         separator = options.sep or _sniffed(text, wanted)
-        self._text, self._separator = _regular(text, separator)
+        self._text, self._separator = _regular(text, separator), separator
         self._trusts_points, self._is_searched = separator != ";", False
         self._last_quote = self._text.rfind(b'"')
         if self._text.count(b'"', 0, self._last_quote + 1) % 2:
@@ -187,22 +187,23 @@ def _rows(text: bytes, separator: str, start: int, line: int, stop: int | None) 
         line, start, after_gap = first + reader.line_num, end, not any(cells)
 
 
-def _regular(text: bytes, separator: str) -> tuple[bytes, str]:
-    """In a form that Arrow parses, with the separator that it then has, and with the same lines."""
+def _regular(text: bytes, separator: str) -> bytes:
+    """In a form that Arrow parses, with the same lines."""
     if b"\n" not in text[:_FIRST_BYTES]:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     padded = re.compile(re.escape(separator).encode() + rb' +"')
     if separator != SPACE and not padded.search(text, 0, _FIRST_BYTES):
-        return text, separator
+        return text
     parts = text.split(b'"')
     if separator != SPACE:
         parts[:-1:2] = [part.rstrip(b" ") for part in parts[:-1:2]]
-        return b'"'.join(parts), separator
-    outside = re.sub(rb"[ \t]+", b"\t", b'"'.join(parts[::2]))
-    for end in (b"\r", b"\n"):
-        outside = outside.replace(b"\t" + end, end).replace(end + b"\t", end)
-    parts[::2] = outside.strip(b"\t").split(b'"')
-    return b'"'.join(parts), "\t"
+        return b'"'.join(parts)
+    outside = b'"'.join(parts[::2]).replace(b"\t", b" ")
+    while b"  " in outside:
+        outside = outside.replace(b"  ", b" ")
+    outside = outside.replace(b" \r", b"\r").replace(b" \n", b"\n").replace(b"\n ", b"\n")
+    parts[::2] = outside.strip(b" ").split(b'"')
+    return b'"'.join(parts)
 
 
 def _sniffed(text: bytes, wanted: Collection[str]) -> str:
@@ -217,6 +218,8 @@ def _sniffed(text: bytes, wanted: Collection[str]) -> str:
     splits = [split for split in splits if split.n_named or 2 * split.n_even > split.n_rows]
     named = max((split.n_named for split in splits), default=0)
     splits = [split for split in splits if split.n_named == named]
+    widest = max((split.width for split in splits if split.separator != SPACE), default=0)
+    splits = [split for split in splits if split.separator != SPACE or split.width > widest]
     # A title or a note may have the right length by chance.
     even = max((split.n_even for split in splits), default=0)
     splits = [split for split in splits if split.n_even >= max(even - 4, even / 2)]
@@ -225,6 +228,7 @@ def _sniffed(text: bytes, wanted: Collection[str]) -> str:
 
 class _Split(NamedTuple):
     separator: str
+    width: int
     n_rows: int
     n_even: int
     n_named: int
@@ -233,14 +237,16 @@ class _Split(NamedTuple):
 
 def _split(lines: bytes, separator: str, wanted: Collection[str]) -> _Split:
     try:
-        rows = [row.cells for row in _rows(*_regular(lines, separator), 0, 1, None)]
+        rows = [row.cells for row in _rows(_regular(lines, separator), separator, 0, 1, None)]
     except csv.Error:
         rows = []
     divided = [cells for cells in rows if len(cells) > 1]
     width, even = next(iter(Counter(map(len, divided)).most_common(1)), (0, 0))
     named = max((matches(cells, wanted) for cells in divided), default=0) if wanted else 0
     cells = [cell for row in [r for r in divided if len(r) == width][-10:] for cell in row[:30]]
-    return _Split(separator, len(rows), even, named, sum(are_values(cells)) / (len(cells) or 1))
+    return _Split(
+        separator, width, len(rows), even, named, sum(are_values(cells)) / (len(cells) or 1)
+    )
 
 
 def _has_gaps(column: Any) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -49,17 +50,22 @@ _TOUCHING_UNITS = {
     "ms",
     "°C",
 }
-_PLAIN = str.maketrans(
-    "０１２３４５６７８９．，％－＋（）＄￥−–\xa0\u202f\u2009’\n", "0123456789.,%-+()$¥--   '?"
+_PLAIN = dict(
+    zip(
+        "０１２３４５６７８９．，％－＋（）＄￥−–\xa0\u202f\u2009’\n",
+        "0123456789.,%-+()$¥--   '?",
+        strict=True,
+    )
 )
-_NINES = str.maketrans("012345678", "9" * 9)
-_LEADING_ZERO = re.compile(r"(?<![\d.,])0(?=[.,])")
+_NINES = bytes.maketrans(b"012345678", b"9" * 9)
+_LEADING_ZERO = re.compile(r"0(?=[.,])(?<![\d.,]0)")
 _LONGEST = 80
 # So few repeated values with a word, like 5 mg and 1 g, are the levels of a factor.
 _MOST_DOSES = 20
 
 
-class Shape(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Shape:
     """`marks` are the decimal marks that it could have been written with."""
 
     start: int
@@ -82,7 +88,8 @@ class Numerals(NamedTuple):
 
 def shapes(texts: Sequence[str]) -> list[Shape | None]:
     """None for a text that is not a number."""
-    patterns = _LEADING_ZERO.sub("Z", _joined(texts, "z")).translate(_NINES).split("\0")
+    marked = _LEADING_ZERO.sub("Z", _joined(texts, "z")).encode(errors="replace")
+    patterns = marked.translate(_NINES).decode().split("\0")
     return [*map(_shape, patterns)] if texts else []
 
 
@@ -130,7 +137,10 @@ def numbers(
 
 def _joined(texts: Iterable[str], z: str) -> str:
     """In a shape, Z stands for a leading zero, so `z` can take the letter's place."""
-    return "\0".join(text.replace("\0", "?") for text in texts).translate(_PLAIN).replace("Z", z)
+    joined = "\0".join([text.replace("\0", "?") for text in texts])
+    for written, plain in _PLAIN.items():  # Far quicker than `translate`, outside ASCII.
+        joined = joined.replace(written, plain)
+    return joined.replace("Z", z)
 
 
 @functools.lru_cache(maxsize=4096)

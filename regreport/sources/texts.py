@@ -99,16 +99,21 @@ def _measured(
     codes: Any, texts: Sequence[str], spelling: Spelling, digits_are_codes: bool
 ) -> StoredColumn | None:
     """Numbers or dates, or text with a doubt where they are nearly that."""
-    glance = [text.strip() for text in texts[:: len(texts) // _GLANCE + 1]]
-    if not any(are_values(glance)):
+    rows = codes[:: len(codes) // _GLANCE + 1].tolist()
+    glances = texts[:: len(texts) // _GLANCE + 1], [texts[code] for code in rows if code >= 0]
+    if not any(map(_has_many_values, glances)):
         return None
     present = [
-        None if text.lower() in _MISSING_NUMBER or text in spelling.missing else text
+        None
+        if text in spelling.missing or (len(text) < 5 and text.lower() in _MISSING_NUMBER)
+        else text
         for text in map(str.strip, texts)
     ]
     labels = Labels.from_texts(codes, present)
     counts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.levels))
     try:
+        if not labels.levels:
+            return None
         if digits_are_codes and all(map(str.isdigit, labels.levels)):
             if len(labels.levels) <= _MOST_CODES and set(texts) - spelling.missing <= {
                 "",
@@ -137,6 +142,11 @@ def _measured(
         written = dict(zip(values.tolist(), labels.levels, strict=True))
         column_type = replace(column_type, written=written)
     return StoredColumn(column_type, np.append(values, np.nan)[labels.codes])
+
+
+def _has_many_values(texts: Sequence[str]) -> bool:
+    present = [text for text in map(str.strip, texts) if text not in MISSING]
+    return 4 * sum(are_values(present)) > len(present)
 
 
 def _without(codes: Any, texts: Sequence[str], absent: Set[str]) -> Labels:
