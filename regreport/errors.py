@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 _MOST_LISTED = 12
 
@@ -46,6 +47,14 @@ class DataChangedError(DataError):
 
 class OutputError(RegreportError):
     """A report cannot be rendered or written."""
+
+
+class RunError(RegreportError):
+    """The reports were written, but a finding reached `fail_on` or a group was not fitted."""
+
+    def __init__(self, message: str, run: Any = None, status: int = 1) -> None:
+        super().__init__(message)
+        self.run, self.status = run, status
 
 
 def listing(names: Iterable[object]) -> str:

@@ -147,6 +147,7 @@ VERBS = {
 
 DATA_OPTIONS = [
     Option("where", str, "Use only the rows that meet a condition, as 'age >= 18'."),
+    Option("by", str, "A column. Makes a report for each of its values, and an index."),
     Option("na_values", list, "Values that mean missing, as -999 or age=99."),
     Option("keep_values", list, "Values that look like codes for missing but are real, as NA."),
     Option("sep", str, "The separator: a character, tab or space. Default: found."),

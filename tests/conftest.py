@@ -3,6 +3,7 @@ from hypothesis import settings
 
 from regreport.models import solution
 from regreport.sources import source
+from tests.support import line
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -31,3 +32,17 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def job(tmp_path):
+    """Writes `data.csv` and a job file with some more lines, and gives the job's path."""
+
+    def write(top="", data=None, models='formula = "y ~ x"', output=("out/r.json",)):
+        (line() if data is None else data).to_csv(tmp_path / "data.csv", index=False)
+        source = "" if top.startswith("data") else 'data = "data.csv"'
+        path = tmp_path / "job.toml"
+        path.write_text(f"{source}\noutput = {list(output)}\n{top}\n[[model]]\n{models}\n", "utf-8")
+        return path
+
+    return write

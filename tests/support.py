@@ -8,6 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
+
+from regreport.cli import main
 
 ROOT = Path(__file__).parents[1]
 POTATOES = ROOT / "reports" / "potatoes.csv"
@@ -76,3 +79,7 @@ def shared(name):
 
 def program(name):
     return need(shutil.which(name), f"the program {name}")
+
+
+def command(*words):
+    return CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)

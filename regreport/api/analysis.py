@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from regreport.api.collinearity_view import CollinearityView
 from regreport.api.data import DataOptions
+from regreport.api.groups import Groups
+from regreport.api.plans import ModelPlan
 from regreport.api.reports import Layout, Report, summary_text, with_findings
 from regreport.errors import DataError
 from regreport.models.assembly import (
@@ -78,15 +80,20 @@ Result = TypeVar("Result", bound=Analysis)
 
 
 def repeatable(verb: Callable[Given, Result]) -> Callable[Given, Result]:
-    """Lets a report fit a model again on fewer rows."""
+    """Lets a model be fitted for each group `by` a column, or again by a report on fewer rows."""
 
     @functools.wraps(verb)
     def remembering(*given: Given.args, **options: Given.kwargs) -> Result:
+        formula: Any = given[0] if given else options.get("formula")
+        reading = {key: options[key] for key in DataOptions.__annotations__ if key in options}
+        rest: dict[str, Any] = {
+            key: value for key, value in options.items() if key not in ("formula", "data", *reading)
+        }
+        if (by := reading.pop("by", None)) is not None:
+            data = given[1] if len(given) > 1 else options.get("data")
+            return Groups(ModelPlan(remembering, formula, rest), by, data, reading)  # type: ignore[return-value]
         fit = verb(*given, **options)
         if fit._refit is None:
-            formula: Any = given[0] if given else options["formula"]
-            applied = ("formula", "data", *DataOptions.__annotations__)
-            rest: dict[str, Any] = {k: value for k, value in options.items() if k not in applied}
             fit._refit = functools.partial(verb, formula, **rest)
         return fit
 

@@ -44,13 +44,21 @@ class DataOptions(TypedDict, total=False):
     query: str | None
     params: Mapping[str, Any] | None
     where: str | None
+    by: str | None
+
+
+class NoDataError(Exception):
+    """A verb that was given NO_DATA has checked its options, and come to read."""
+
+
+NO_DATA = object()
 
 
 def checked_options(options: Mapping[str, Any]) -> tuple[Reading, Formula | None]:
     known = DataOptions.__annotations__
     for name in options:
-        if name not in known:
-            raise UnknownOptionError(name, known)
+        if name not in known or (name == "by" and options[name] is not None):
+            raise UnknownOptionError(name, set(known) - {"by"})
     where = options.get("where")
     reading = Reading.of({name: value for name, value in options.items() if name != "where"})
     return reading, None if where is None else parse_condition(where)
@@ -69,6 +77,8 @@ def open_data(
 ) -> Source:
     """What was declared missing or real in the rows fitted, read `like` this, is so in new ones."""
     reading, where = checked_options(options)
+    if data is NO_DATA:
+        raise NoDataError
     if like:
         reading = replace(
             reading,

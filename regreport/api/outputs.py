@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import secrets
 import shutil
-from collections.abc import Mapping, Sequence
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Self
 
 from regreport.errors import OutputError, UsageError
 
 FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".json": "json"}
+
+_TEMPORARY = ".regreport-{}.tmp"
+_ABANDONED_SECONDS = 2 * 86_400
 
 AnyPath = str | os.PathLike[str]
 
@@ -19,12 +28,8 @@ def check_destinations(paths: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> d
     """Each path's format. A path that cannot or must not be written is refused before any work."""
     formats = {}
     for path in (Path(given).expanduser() for given in paths):
-        if _is_among(path, inputs):
-            raise UsageError(f"{path} is the input, and would be overwritten. Choose another name.")
-        if path.suffix.lower() not in FORMATS:
-            raise UsageError(
-                f"Cannot tell a format from the name {path}. End it in .html, .pdf or .json."
-            )
+        refuse_input(path, inputs)
+        formats[path] = format_of(path)
         try:
             if path.exists() and not path.is_file():
                 raise OutputError(
@@ -37,28 +42,115 @@ def check_destinations(paths: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> d
             ) from None
         except OSError as error:
             raise _unwritable(path, error) from None
-        formats[path] = FORMATS[path.suffix.lower()]
     return formats
 
 
-def write_all(contents: Mapping[Path, bytes]) -> None:
-    """Write every file beside its destination, and only then move them all into place."""
-    staged: dict[Path, Path] = {}
+def format_of(path: Path) -> str:
+    if path.suffix.lower() not in FORMATS:
+        raise UsageError(
+            f"Cannot tell a format from the name {path}. End it in .html, .pdf or .json."
+        )
+    return FORMATS[path.suffix.lower()]
+
+
+def refuse_input(path: Path, inputs: Sequence[AnyPath]) -> None:
+    if os.path.exists(path) and any(
+        os.path.exists(other) and path.samefile(other) for other in inputs
+    ):
+        raise UsageError(f"{path} is the input, and would be overwritten. Choose another name.")
+
+
+def make_folder_for(path: Path) -> None:
     try:
-        for path, content in contents.items():
-            staged[path] = _stage(path, content)
-        for path, temporary in staged.items():
-            temporary.replace(os.path.realpath(path))
+        path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise _unwritable(path, error) from None
+
+
+class Batch:
+    """Files are written beside their destinations, and moved into place only if all goes well."""
+
+    def __init__(self) -> None:
+        self._staged: dict[Path, Path] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def stage(self, path: Path, content: bytes) -> None:
+        target = Path(os.path.realpath(path))
+        if target.is_dir():
+            raise OutputError(f"Cannot write {path}: it is a folder. Choose another name.")
+        try:
+            if target in self._staged:
+                self._staged.pop(target).unlink()
+            self._staged[target] = _stage(path, content)
+        except OSError as error:
+            raise _unwritable(path, error) from None
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        try:
+            if kind is None:
+                self._move()
+        finally:
+            for temporary in self._staged.values():
+                temporary.unlink(missing_ok=True)
+
+    def _move(self) -> None:
+        folders = sorted({target.parent for target in self._staged})
+        with _locked(folders), _uninterrupted():
+            for target, temporary in self._staged.items():
+                try:
+                    temporary.replace(target)
+                except OSError as error:
+                    raise _unwritable(target, error) from None
+            for folder in folders:
+                _sweep(folder)
+
+
+@contextlib.contextmanager
+def _locked(folders: Sequence[Path]) -> Iterator[None]:
+    """Two runs take turns, so that their files do not mix. The lock dies with its process."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            for folder in folders:
+                with contextlib.suppress(OSError):  # A folder may be open only to writing.
+                    descriptor = os.open(folder, os.O_RDONLY)
+                    stack.callback(os.close, descriptor)
+                    fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A request to stop waits until every file is in place."""
+    is_main = threading.current_thread() is threading.main_thread()
+    stops = [
+        n for n in (signal.SIGINT, signal.SIGTERM) if is_main and signal.getsignal(n) is not None
+    ]
+    caught: list[int] = []
+    handlers = {n: signal.signal(n, lambda number, frame: caught.append(number)) for n in stops}
+    try:
+        yield
     finally:
-        for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for stop in caught[:1]:
+            signal.raise_signal(stop)
+
+
+def _sweep(folder: Path) -> None:
+    """Remove what a run that was killed outright left behind."""
+    for leftover in folder.glob(_TEMPORARY.format("?" * 16)):
+        with contextlib.suppress(OSError):
+            if leftover.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                leftover.unlink()
 
 
 def _stage(path: Path, content: bytes) -> Path:
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".regreport-{secrets.token_hex(8)}.tmp")
+    temporary = target.with_name(_TEMPORARY.format(secrets.token_hex(8)))
     file = temporary.open("xb")
     try:
         with file:
@@ -72,10 +164,6 @@ def _stage(path: Path, content: bytes) -> Path:
         temporary.unlink()
         raise
     return temporary
-
-
-def _is_among(path: Path, others: Sequence[AnyPath]) -> bool:
-    return os.path.exists(path) and any(os.path.exists(o) and path.samefile(o) for o in others)
 
 
 def _unwritable(path: Path, error: OSError) -> OutputError:

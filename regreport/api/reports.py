@@ -5,10 +5,12 @@ from __future__ import annotations
 import datetime
 import os
 import platform
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -25,9 +27,10 @@ from regreport.render.terminal import render_text
 from regreport.render.text import plain
 from regreport.results.description import RowDetail
 from regreport.results.findings import Finding
+from regreport.results.groups import GroupIndex
 from regreport.results.inference import Comparison
 from regreport.results.model import SCHEMA_VERSION, Model, Results
-from regreport.sections import brief
+from regreport.sections import brief, index
 from regreport.sections.findings import message
 from regreport.sections.labels import labelled, variable_names
 
@@ -42,6 +45,8 @@ class Layout:
     omit: Sequence[str] = ()
     rows: RowDetail = "flagged"
     paper: str = "a4"
+    # Whether labels may name variables that no model has.
+    spare_labels: bool = False
 
     def __post_init__(self) -> None:
         if self.title is not None and not isinstance(self.title, str):
@@ -63,12 +68,64 @@ class Layout:
         return [name for name in SECTION_NAMES if name in kept and name not in omitted]
 
 
-class Report:
+class Saveable(ABC):
     """Made from results alone, so it no longer depends on the data."""
 
-    def __init__(self, results: Results, inputs: Sequence[Path] = ()) -> None:
+    results: Results | GroupIndex
+
+    def __init__(self, results: Any, inputs: Sequence[Path] = ()) -> None:
         self.results = results
         self._inputs = inputs
+
+    @abstractmethod
+    def _pages_in(self, format: str) -> Pages: ...
+
+    def save(self, *paths: str | os.PathLike[str]) -> None:
+        """Write each path in the format of its extension: all of them whole, or none."""
+        if not paths:
+            raise UsageError("save() needs a path, such as 'report.pdf'.")
+        formats = outputs.check_destinations(paths, self._inputs)
+        with outputs.Batch() as batch:
+            self.stage(formats, batch)
+
+    def stage(self, formats: Mapping[Path, str], batch: outputs.Batch) -> None:
+        contents = {name: self.to_bytes(name) for name in set(formats.values())}
+        for path, name in formats.items():
+            batch.stage(path, contents[name])
+
+    def to_bytes(self, format: str) -> bytes:
+        """As "html", "pdf" or "json"."""
+        require_choice("format", format, dict.fromkeys(outputs.FORMATS.values()))
+        if format == "json":
+            return self.results.to_json()
+        if format == "html":
+            return render_html(self._pages_in(format), self.results.paper)
+        from regreport.render.pdf import render_pdf
+
+        created = datetime.datetime.fromisoformat(self.results.created)
+        return render_pdf(self._pages_in(format), self.results.paper, created)
+
+
+class Index(Saveable):
+    """Compares the groups of a report `by` a column, and links to their own reports."""
+
+    results: GroupIndex
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for group in self.results.groups for finding in group.findings]
+
+    def summary(self) -> str:
+        return render_text(Pages(index.brief(self.results)))
+
+    def _pages_in(self, format: str) -> Pages:
+        return Pages(index.document(self.results, format))
+
+
+class Report(Saveable):
+    """On one model, or on several side by side."""
+
+    results: Results
 
     @classmethod
     def of(
@@ -87,11 +144,11 @@ class Report:
         results = Results(
             schema_version=SCHEMA_VERSION,
             title=layout.title and plain(layout.title),
-            created=_now().isoformat(timespec="seconds"),
+            created=now().isoformat(timespec="seconds"),
             versions=versions,
             sections=layout.section_names,
             paper=layout.paper,
-            models=_labelled(models, layout.labels or {}),
+            models=_labelled(models, layout.labels or {}, layout.spare_labels),
             comparison=comparison,
         )
         return cls(results, inputs)
@@ -104,25 +161,8 @@ class Report:
         """The text that the command line prints."""
         return "\n\n".join(map(summary_text, self.results.featured))
 
-    def save(self, *paths: str | os.PathLike[str]) -> None:
-        """Write each path in the format of its extension: all of them whole, or none."""
-        if not paths:
-            raise UsageError("save() needs a path, such as 'report.pdf'.")
-        formats = outputs.check_destinations(paths, self._inputs)
-        contents = {name: self.to_bytes(name) for name in set(formats.values())}
-        outputs.write_all({path: contents[name] for path, name in formats.items()})
-
-    def to_bytes(self, format: str) -> bytes:
-        """The report as "html", "pdf" or "json"."""
-        require_choice("format", format, dict.fromkeys(outputs.FORMATS.values()))
-        if format == "json":
-            return self.results.to_json()
-        if format == "html":
-            return render_html(self._pages, self.results.paper)
-        from regreport.render.pdf import render_pdf
-
-        created = datetime.datetime.fromisoformat(self.results.created)
-        return render_pdf(self._pages, self.results.paper, created)
+    def _pages_in(self, format: str) -> Pages:
+        return self._pages
 
     @cached_property
     def _pages(self) -> Pages:
@@ -145,11 +185,11 @@ def summary_text(model: Model) -> str:
     return render_text(Pages(brief.document(labelled(model))))
 
 
-def _labelled(models: list[Model], labels: Mapping[str, str]) -> list[Model]:
+def _labelled(models: list[Model], labels: Mapping[str, str], spare: bool) -> list[Model]:
     """Each model keeps the labels of its own variables. One that no model has is a mistake."""
     own = [variable_names(model) for model in models] if labels else []
     for name in labels:
-        if not any(name in names for names in own):
+        if not spare and not any(name in names for names in own):
             known = dict.fromkeys(other for names in own for other in sorted(names))
             raise UsageError(
                 f"labels names {name!r}, which is in no model. "
@@ -172,7 +212,7 @@ def _section_names(names: Sequence[str]) -> Sequence[str]:
     return names
 
 
-def _now() -> datetime.datetime:
+def now() -> datetime.datetime:
     """The time, or the one that a reproducible build has fixed."""
     epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
     if epoch.isdecimal():

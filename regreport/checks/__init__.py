@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import msgspec
 
-from regreport.checks import assumptions, columns, data, fit, generalised, solvers
+from regreport.checks import assumptions, columns, data, drift, fit, generalised, solvers
 from regreport.checks.outcome import Outcome
 from regreport.results.findings import SEVERITIES, Finding
 from regreport.results.model import Model
 
 CHECKS: dict[str, Callable[[Model], Outcome]] = {
+    "drift": drift.drift,
     "dropped_rows": data.dropped_rows,
     "footer_rows": data.footer_rows,
     "similar_levels": data.similar_levels,

@@ -57,6 +57,16 @@ class OrthogonalPolynomial(Basis):
             )
         self._recurrence = Recurrence.from_factor(factor.r)
 
+    @property
+    def learned(self) -> list[float]:
+        return [
+            *super().learned,
+            self._origin,
+            self._unit,
+            self._recurrence.constant,
+            *self._recurrence.steps.tolist(),
+        ]
+
     def names(self) -> list[str]:
         return self._numbered(self._degree)
 
@@ -132,6 +142,10 @@ class Spline(Basis):
                 f"strictly between {low:g} and {high:g}, and not pile up. Lower df, or give "
                 "knots=c(...)."
             )
+
+    @property
+    def learned(self) -> list[float]:
+        return [*super().learned, *self.knots.tolist()]
 
     def names(self) -> list[str]:
         return self._numbered(len(self.knots) - 2 + (self._degree or 1))

@@ -12,9 +12,9 @@ import numpy as np
 
 from regreport.design import functions
 from regreport.design.expressions import Apply, Column, Constant, Expression, IsAmong, Scale
-from regreport.design.syntax import Call, Chain, Formula, Literal, Name, Node, Prefix
+from regreport.design.syntax import Call, Chain, Formula, Literal, Name, Node, Prefix, children
 from regreport.design.user_functions import UserFunction
-from regreport.errors import DataError, listing, suggestion
+from regreport.errors import DataError, FormulaError, listing, suggestion
 from regreport.sources.chunk import Chunk, ColumnType, level_text
 from regreport.sources.source import Source
 
@@ -38,8 +38,7 @@ class ExpressionCompiler:
         """The listed function that a node calls, under its main name."""
         if not isinstance(node, Call) or node.function in self._user_functions:
             return None
-        name = node.function.removeprefix("np.").removeprefix("splines.")
-        return functions.ALIASES.get(name, name)
+        return _main_name(node)
 
     def varying(self, node: Node) -> Expression:
         """An expression that reads at least one column."""
@@ -191,13 +190,7 @@ class ExpressionCompiler:
                 node, "number", function, [*self.arguments(node, parameters).values()]
             )
         if name not in functions.STRUCTURAL:
-            known = [*functions.ELEMENTWISE, *functions.STRUCTURAL, *self._user_functions]
-            raise self.formula.error(
-                f"{node.function!r} is not a function that formulas can call. "
-                f"{suggestion(name, known, 'functions')} A name with brackets goes in backticks; "
-                "in Python, pass your own functions in functions={...}.",
-                node,
-            )
+            raise _unknown_function(self.formula, node, self._user_functions)
         given = self.arguments(node, functions.STRUCTURAL[name])
         if name == "I":
             return self.compile(given["x"])
@@ -217,6 +210,32 @@ class ExpressionCompiler:
             return self.constants(node)
         self.settle(expression := self.compile(node))
         return expression
+
+
+def require_listed_functions(formula: Formula) -> None:
+    """As compiling would, but with no data."""
+    nodes = [side for side in (formula.response, formula.predictors) if side is not None]
+    listed = {*functions.ELEMENTWISE, *functions.STRUCTURAL, "c", "cbind", "is.na"}
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, Call) and _main_name(node) not in listed:
+            raise _unknown_function(formula, node, {})
+        nodes += children(node)
+
+
+def _main_name(node: Call) -> str:
+    name = node.function.removeprefix("np.").removeprefix("splines.")
+    return functions.ALIASES.get(name, name)
+
+
+def _unknown_function(formula: Formula, node: Call, own: UserFunctions) -> FormulaError:
+    known = [*functions.ELEMENTWISE, *functions.STRUCTURAL, *own]
+    return formula.error(
+        f"{node.function!r} is not a function that formulas can call. "
+        f"{suggestion(_main_name(node), known, 'functions')} A name with brackets goes in "
+        "backticks; in Python, pass your own functions in functions={...}.",
+        node,
+    )
 
 
 def _fold(steps: list[Callable[..., Any]], first: Any, *rest: Any) -> Any:

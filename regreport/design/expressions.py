@@ -39,6 +39,10 @@ class Expression:
         for expression in self.inputs:
             yield from expression.learn()
 
+    @property
+    def learned(self) -> list[float]:
+        return [value for expression in self.inputs for value in expression.learned]
+
     def evaluate(self, rows: Chunk) -> Any:
         """The values as they come, where a result outside a function's domain is not finite."""
         raise NotImplementedError
@@ -136,6 +140,10 @@ class Scale(Expression):
                     "in the rows used. Remove the term."
                 )
             self._scale = float(np.sqrt(squares / max(moments.count - 1, 1)))
+
+    @property
+    def learned(self) -> list[float]:
+        return [*super().learned, float(self._center), float(self._scale)]
 
     def evaluate(self, rows: Chunk) -> Any:
         return (self.inputs[0].evaluate(rows) - float(self._center)) / (self._scale or 1.0)

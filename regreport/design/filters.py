@@ -9,7 +9,7 @@ from regreport.design.expression_compiler import ExpressionCompiler
 from regreport.design.expressions import Expression
 from regreport.design.learning import Question, learn
 from regreport.design.rows import UsedRows
-from regreport.design.syntax import Call, Chain, Formula, Name, Node, Prefix, names_in
+from regreport.design.syntax import Call, Chain, Formula, Name, Node, Prefix, children, names_in
 from regreport.errors import DataError
 from regreport.sources.chunk import Chunk, missing
 from regreport.sources.source import Source
@@ -45,7 +45,7 @@ class _Test:
             case Prefix("!"):
                 return 1 - self.truth(node.operand)
             case Chain(links=[("&" | "|" as operator, _), *_]):
-                parts = map(self.truth, [node.first, *(operand for _, operand in node.links)])
+                parts = map(self.truth, children(node))
                 return np.asarray((np.min if operator == "&" else np.max)(list(parts), axis=0))
         expression = self._compiler.varying(node)
         if expression.kind != "logical":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,22 @@ def refuse_codes(source: Source, suspects: Iterable[tuple[str, float]]) -> None:
         + f"If it marks a missing value, give na_values={text} (--na-values={text}); if it is "
         f"real, keep_values={text}."
     )
+
+
+def screen_for_codes(source: Source, names: Sequence[str]) -> None:
+    """With a pass of its own. A fit finds its suspects in its first pass."""
+    numeric = [name for name, found in source.types(names).items() if not found.is_text]
+
+    def suspects(rows: Chunk) -> set[tuple[str, float]]:
+        ends = (
+            (n, f.reduce(rows.numbers(n), initial=np.nan))
+            for n in numeric
+            for f in (np.fmin, np.fmax)
+        )
+        return {(name, float(end)) for name, end in ends if end in CODES}
+
+    if numeric:
+        refuse_codes(source, source.reduce(numeric, suspects, operator.or_))
 
 
 def _is_kept(source: Source, name: str, code: float) -> bool:

@@ -130,11 +130,7 @@ def column_candidates(formula: Formula) -> list[str]:
             case Literal(float(), text) if text not in ("0", "1"):
                 return [text]
             case Chain(links=[("+" | "-" | "*" | ":", _), *_]):
-                return [
-                    text
-                    for part in (node.first, *(o for _, o in node.links))
-                    for text in alone(part)
-                ]
+                return [text for part in children(node) for text in alone(part)]
         return []
 
     sides = [side for side in (formula.response, formula.predictors) if side is not None]
@@ -167,18 +163,20 @@ def _with_backticks(node: Node) -> Node:
 
 def names_in(node: Node) -> list[str]:
     """Every name that a tree mentions, other than those of functions and keywords."""
+    if isinstance(node, Name):
+        return [node.name]
+    return [name for child in children(node) for name in names_in(child)]
+
+
+def children(node: Node) -> list[Node]:
     match node:
-        case Name():
-            return [node.name]
         case Call():
-            children = [*node.arguments, *(value for _, value in node.keywords)]
+            return [*node.arguments, *(value for _, value in node.keywords)]
         case Prefix():
-            children = [node.operand]
+            return [node.operand]
         case Chain():
-            children = [node.first, *(operand for _, operand in node.links)]
-        case _:
-            children = []
-    return [name for child in children for name in names_in(child)]
+            return [node.first, *(operand for _, operand in node.links)]
+    return []
 
 
 class _Token(NamedTuple):

@@ -44,6 +44,10 @@ class Variable:
     def learn(self) -> Lesson:
         return self.expression.learn()
 
+    @property
+    def learned(self) -> list[float]:
+        return self.expression.learned
+
     def pieces(self) -> list[Piece]:
         raise NotImplementedError
 

@@ -85,6 +85,8 @@ class Table:
     mixed_units: bool = False
     linked: Sequence[int] = ()
     best_break: int | None = None
+    # For each row, an address to which its name leads, or nothing.
+    links: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,7 @@ def term_records(solution: Columns) -> list[Term]:
                 if contrast and isinstance(variable, Factor)
             },
             knots=[k for v in term.variables if isinstance(v, Spline) for k in v.knots.tolist()],
+            learned=[value for variable in term.variables for value in variable.learned],
         )
         for term in solution.design.terms
     ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import logging
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
@@ -39,7 +40,13 @@ class Pages:
     def drawings(self) -> dict[Plot, Drawing]:
         if not self._figures:
             return {}
-        from regreport.render import figures  # matplotlib is slow to import.
+        # matplotlib is slow to import. With a read-only home it complains, and then copes.
+        log = logging.getLogger("matplotlib")
+        level = log.level
+        log.setLevel(logging.ERROR)
+        from regreport.render import figures
+
+        log.setLevel(level)
 
         return {
             plot: figures.draw(plot, figures.WIDE if len(figure.plots) == 1 else figures.HALF)

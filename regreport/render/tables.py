@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regreport.document.blocks import Table
 from regreport.document.text import Number, Textual
@@ -26,6 +26,7 @@ class Cell:
     tail: str = ""
     fill: str | None = None
     is_number: bool = False
+    link: str = ""
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,9 @@ def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[P
         _column(header, [row[index] for row in table.rows], written[index], measure)
         for index, header in enumerate(table.headers)
     )
+    if table.links:
+        linked = zip(stub.cells, table.links, strict=True)
+        stub = replace(stub, cells=[replace(cell, link=link) for cell, link in linked])
     sizes = [-(-len(others) // count) for count in range(1, len(others) + 1)]
     if table.best_break:
         sizes.insert(1, table.best_break - 1)

@@ -35,6 +35,8 @@ class Term(Record, frozen=True):
     inputs: list[str]
     references: dict[str, str]
     knots: list[float]
+    # What its bases and scalings took from the rows. Coefficients compare only if these agree.
+    learned: list[float] = []
 
 
 class Coefficient(Record, frozen=True):

@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from regreport.results.changes import Changes
 from regreport.results.collinearity import Collinearity
 from regreport.results.degrees import DegreeChoice
 from regreport.results.descent import Descent
@@ -70,6 +71,7 @@ class Model(Record, frozen=True, kw_only=True):
     degrees: DegreeChoice | None = None
     penalisation: Penalisation | None = None
     descent: Descent | None = None
+    changes: Changes | None = None
 
 
 class Results(Record, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from regreport.document.blocks import Block, Document, Heading, Section
 from regreport.results.model import Model, Results
 from regreport.sections import (
+    changes,
     classification,
     coefficients,
     collinearity,
@@ -13,6 +14,7 @@ from regreport.sections import (
     data,
     degrees,
     descent,
+    findings,
     fit,
     method,
     penalty,
@@ -21,7 +23,7 @@ from regreport.sections import (
     term_effects,
 )
 from regreport.sections.labels import labelled
-from regreport.sections.phrases import kind_name, shortened
+from regreport.sections.phrases import day_name, kind_name, shortened
 
 SECTIONS: dict[str, tuple[str, Callable[[Model, Results], Iterable[Block]]]] = {
     "summary": ("Summary", summary.blocks),
@@ -46,7 +48,11 @@ def document(results: Results) -> Document:
     models = [labelled(model) for model in results.featured]
     day = datetime.datetime.fromisoformat(results.created)
     names = dict.fromkeys(model.data.name for model in models)
-    byline = " · ".join(filter(None, [*names, f"{day.day} {day:%B %Y}"]))
+    chosen = dict.fromkeys(
+        " and ".join(m.data.selection.conditions) if m.data.selection else "" for m in models
+    )
+    rows = shortened("".join(chosen), _MOST_TITLE_CHARACTERS) if len(chosen) == 1 else ""
+    byline = " · ".join(filter(None, [*names, rows, day_name(day)]))
     if len(models) == 1:
         title, subtitle = _title(models[0]), summary.subtitle(models[0])
         sections = _sections(models[0], results, SECTIONS)
@@ -58,6 +64,9 @@ def document(results: Results) -> Document:
             else "Regression models"
         )
         subtitle, sections = f"{len(models)} models compared", _several(models, results)
+    sections.insert(
+        0, Section("changes", "What changed", list(changes.blocks(models, findings.TITLES)))
+    )
     return Document(results.title or title, subtitle, byline, [s for s in sections if s.blocks])
 
 

@@ -6,7 +6,7 @@ from regreport.document.blocks import Callout, Card
 from regreport.document.text import Number, Text, join, say
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections import descent, generalised, reading, verdicts
+from regreport.sections import changes, descent, generalised, reading, verdicts
 from regreport.sections.names import Names
 from regreport.sections.phrases import counted, listed, named_rows
 
@@ -231,6 +231,7 @@ def _fixed(wording: str) -> Callable[[Finding, Model], Text]:
 
 
 _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
+    "drift": ("Change since the baseline", changes.drift),
     "dropped_rows": ("Rows left out", _dropped_rows),
     "footer_rows": ("Rows below the data", reading.footer_rows),
     "similar_levels": ("Levels that look alike", reading.similar_levels),
@@ -274,7 +275,10 @@ _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
     ),
 }
 
+TITLES = {code: title for code, (title, _) in _WORDING.items()}
+
 _PASSED = {
+    "drift": "Nothing that could be tested has changed by more than chance allows.",
     "separation": "No combination of terms predicts an outcome perfectly.",
     "overdispersion": "The response varies about as much as the family allows, or less.",
     "no_signal": "Left-out rows are predicted clearly better than by the mean.",

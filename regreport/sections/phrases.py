@@ -1,5 +1,6 @@
 """Small pieces of wording that sections share."""
 
+import datetime
 from collections.abc import Sequence
 
 from regreport.document.text import Number, Text, Textual, join, say, text
@@ -44,6 +45,10 @@ def named_rows(model: Model, labels: Sequence[str], count: int) -> Text:
     if model.data.row_noun == "line":
         return counted(count, "the row on line {names}", "the rows on lines {names}", names=names)
     return counted(count, "row {names}", "rows {names}", names=names)
+
+
+def day_name(day: datetime.date) -> str:
+    return f"{day.day} {day:%B %Y}"
 
 
 def shortened(name: str, most: int) -> str:

@@ -6,6 +6,7 @@ import io
 import lzma
 import re
 import sys
+import time
 import zipfile
 import zlib
 from collections.abc import Collection
@@ -81,21 +82,22 @@ def _load(given: str) -> File:
     try:
         if given == STANDARD_INPUT:
             path, name, saved = None, "standard input", sys.stdin.buffer.read()
+            modified = time.time()
         else:
             path = Path(given).expanduser().absolute()
-            name, saved = path.name, path.read_bytes()
+            name, modified, saved = path.name, path.stat().st_mtime, path.read_bytes()
     except (OSError, ValueError) as error:
         raise DataError(
             f"Cannot read {given}: {getattr(error, 'strerror', error)}. Check the path."
         ) from None
     compression, inner = _kind(saved, _COMPRESSIONS), PurePath(name)
     if compression is None:
-        return File(name, path, saved, saved, inner.suffix.lower(), None)
+        return File(name, path, saved, saved, inner.suffix.lower(), None, modified)
     try:
         if compression != "zip":
             stream, inner = _decompressing(saved, compression), PurePath(inner.stem)
         elif _WORKBOOK_PARTS & set((archive := zipfile.ZipFile(io.BytesIO(saved))).namelist()):
-            return File(name, path, saved, saved, inner.suffix.lower(), None)
+            return File(name, path, saved, saved, inner.suffix.lower(), None, modified)
         else:
             member = _only_member(archive, name)
             stream, inner = archive.open(member), PurePath(member)
@@ -111,7 +113,7 @@ def _load(given: str) -> File:
         pa.ArrowException,
     ) as error:
         raise DataError(f"Cannot unpack {name}: {error}. It may be damaged or cut off.") from None
-    return File(name, path, saved, content, inner.suffix.lower(), compression)
+    return File(name, path, saved, content, inner.suffix.lower(), compression, modified)
 
 
 def _kind(content: bytes, signatures: dict[str, bytes]) -> str | None:

@@ -32,10 +32,16 @@ class File:
     content: bytes
     suffix: str
     compression: str | None
+    modified: float
 
     @cached_property
     def sha256(self) -> str:
         return hashlib.sha256(self.saved).hexdigest()
+
+    def without_content(self) -> File:
+        bare = replace(self, saved=b"", content=b"")
+        bare.__dict__["sha256"] = self.sha256
+        return bare
 
 
 class Reader(ABC):

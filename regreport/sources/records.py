@@ -40,10 +40,14 @@ class JsonRecords(Reader):
         super().__init__(file, [key.strip() for key in self._keys], options, format="JSON")
 
     def row_numbers(self, positions: Sequence[int]) -> list[int]:
-        lines = list(self._lines) if self.row_noun == "line" else []
+        lines = self._numbers
         return [
             lines[position] if position < len(lines) else position + 1 for position in positions
         ]
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        return list(self._lines) if self.row_noun == "line" else []
 
     @property
     def _lines(self) -> dict[int, bytes]:

@@ -113,10 +113,10 @@ class Source:
             )
 
     def types(self, names: Sequence[str]) -> dict[str, ColumnType]:
-        return {name: column.type for name, column in self._columns(names).items()}
+        return {name: column.type for name, column in self.stored(names).items()}
 
     def count_rows(self, names: Sequence[str]) -> int:
-        return len(self._columns(names[:1])[names[0]].values)
+        return len(self.stored(names[:1])[names[0]].values)
 
     def place(self, position: int) -> str:
         """A row as messages name it."""
@@ -140,7 +140,7 @@ class Source:
 
     def rows_at(self, names: Sequence[str], positions: Integers) -> Chunk:
         return Chunk(
-            {n: column.part(positions) for n, column in self._columns(names).items()}, positions
+            {n: column.part(positions) for n, column in self.stored(names).items()}, positions
         )
 
     def requiring(self, names: Sequence[str]) -> Source:
@@ -198,10 +198,10 @@ class Source:
         return [slice(start, min(start + CHUNK_ROWS, n_rows)) for start in starts]
 
     def _chunk(self, names: Sequence[str], rows: slice) -> Chunk:
-        columns = {name: column.part(rows) for name, column in self._columns(names).items()}
+        columns = {name: column.part(rows) for name, column in self.stored(names).items()}
         return Chunk(columns, np.arange(rows.start, rows.stop))
 
-    def _columns(self, names: Sequence[str]) -> dict[str, StoredColumn]:
+    def stored(self, names: Sequence[str]) -> dict[str, StoredColumn]:
         if unread := [name for name in names if name not in self._stored]:
             for name in unread:
                 self.require(name)

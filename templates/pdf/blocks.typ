@@ -77,6 +77,8 @@ attach({{ maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %}t{% en
 {% if content.fill %}table.cell(fill: rgb({{ content.fill }}), {% endif %}
 {% if content.is_number and column.is_ragged -%}
 decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
+{%- elif content.link -%}
+link({{ content.link }}, underline({{ content.head }}))
 {%- else -%}
 {{ content.head ~ content.tail }}
 {%- endif %}

@@ -1,0 +1,226 @@
+"""A report for each group, made on all cores, and their index."""
+
+from __future__ import annotations
+
+import dataclasses
+import logging
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from regreport.api import outputs
+from regreport.api.analysis import on_common_rows, report_on
+from regreport.api.baselines import Baseline, snapshots
+from regreport.api.file_names import INDEX, file_names
+from regreport.api.groups import Grouping, nothing_fitted
+from regreport.api.plans import ModelPlan
+from regreport.api.reports import Index, Layout, Report, now
+from regreport.errors import RegreportError, UsageError
+from regreport.models.changes import obstacles
+from regreport.progress import progress
+from regreport.results.changes import Snapshot
+from regreport.results.groups import Group, GroupIndex
+from regreport.results.model import SCHEMA_VERSION
+from regreport.sources.extract import detached
+from regreport.sources.source import Source
+
+GROUP = "{group}"
+# Fewer are done before other processes could start.
+_FEWEST_SHARED = 8
+_IDLE_SECONDS = 10
+_WITHHELD = "The cause is withheld here, since it may name a row."
+
+_log = logging.getLogger("regreport")
+
+
+@dataclass(frozen=True)
+class ReportPlan:
+    """A model under the name None keeps its own."""
+
+    models: Mapping[Any, ModelPlan]
+    layout: Layout
+    common_rows: bool = False
+
+    def report(self, source: Source) -> Report:
+        fits = {}
+        for name, model in self.models.items():
+            try:
+                fits[name] = model.fit(source)
+            except RegreportError as error:
+                if len(self.models) > 1:
+                    error.args = (f"In the model {name!r}: {error}",)
+                raise
+        return report_on(
+            on_common_rows(fits) if self.common_rows else fits, self.layout, self.common_rows
+        )
+
+
+class GroupReports:
+    """Rendered only as they are saved, so that memory does not grow with the groups."""
+
+    def __init__(self, plan: ReportPlan, grouping: Grouping) -> None:
+        self._plan, self._grouping = plan, grouping
+        self.failures: dict[str, str] = {}
+
+    def save(self, *paths: outputs.AnyPath) -> Index:
+        """Each path is that of an index, beside a folder of its name for the groups' reports.
+
+        In a path with {group}, that stands for each group, and for "index".
+        """
+        if not paths:
+            raise UsageError("save() needs a path, such as 'report.html'.")
+        with outputs.Batch() as batch:
+            return self.stage(paths, batch)
+
+    def index(self) -> Index:
+        """The comparison of the groups alone, with no file written."""
+        return self.stage([], outputs.Batch())
+
+    def stage(
+        self,
+        paths: Sequence[outputs.AnyPath],
+        batch: outputs.Batch,
+        baseline: GroupIndex | None = None,
+        accepted: bool = False,
+    ) -> Index:
+        grouping, source = self._grouping, self._grouping.source
+        patterns = {index_path(path): _pattern(path) for path in paths}
+        inputs = [source.path] if source.path else []
+        formats = outputs.check_destinations(list(patterns), inputs)
+        created, groups = now().isoformat(timespec="seconds"), []
+        for group, contents in self._rendered(set(formats.values()), created, baseline, accepted):
+            _log.info("Group %r: %s", group.value, group.failure or "done")
+            if group.failure:
+                self.failures[group.value] = group.failure
+                group = (
+                    replace(group, failure=_WITHHELD) if self._plan.layout.rows == "none" else group
+                )
+            groups.append(group)
+            for path, pattern in patterns.items() if contents else ():
+                target = Path(pattern.replace(GROUP, group.file))
+                outputs.refuse_input(target, inputs)
+                outputs.make_folder_for(target)
+                batch.stage(target, contents[formats[path]])
+        if len(self.failures) == len(groups):
+            raise nothing_fitted(self.failures)
+        links = {
+            formats[path]: Path(os.path.relpath(pattern, path.parent))
+            .as_posix()
+            .partition(GROUP)[::2]
+            for path, pattern in patterns.items()
+        }
+        earlier = [group.value for group in baseline.groups] if baseline else []
+        results = GroupIndex(
+            schema_version=SCHEMA_VERSION,
+            title=self._plan.layout.title,
+            created=created,
+            paper=self._plan.layout.paper,
+            data=source.name if source.path else None,
+            by=grouping.by,
+            n_ungrouped=grouping.n_ungrouped,
+            links=links,
+            groups=_with_obstacles(groups),
+            vanished=[value for value in earlier if value not in grouping.rows],
+        )
+        index = Index(results)
+        index.stage(formats, batch)
+        return index
+
+    def _rendered(
+        self, formats: set[str], created: str, baseline: GroupIndex | None, accepted: bool
+    ) -> Iterator[tuple[Group, dict[str, bytes]]]:
+        import joblib
+
+        grouping, names = self._grouping, file_names(self._grouping.rows)
+        earlier = {group.value: group.models for group in baseline.groups} if baseline else {}
+        tasks = (
+            joblib.delayed(_render)(
+                self._plan,
+                detached(grouping.part(value), grouping.columns),
+                Group(value, names[value], len(rows)),
+                formats,
+                created,
+                baseline
+                and Baseline(earlier.get(value, []), baseline.created, accepted, len(names)),
+            )
+            for value, rows in grouping.rows.items()
+        )
+        workers = min(joblib.cpu_count(), len(names) // (_FEWEST_SHARED // 2)) or 1
+        with (
+            joblib.Parallel(
+                workers,
+                return_as="generator",
+                batch_size=1,
+                max_nbytes=None,
+                idle_worker_timeout=_IDLE_SECONDS,
+            ) as pool,
+            progress("Groups", len(names), "report") as advance,
+        ):
+            try:
+                for result in pool(tasks):
+                    yield result
+                    advance(1)
+            except BrokenExecutor:
+                raise RegreportError(
+                    "A worker process was killed, perhaps for lack of memory. Nothing was written."
+                ) from None
+
+
+def index_path(path: outputs.AnyPath) -> Path:
+    given = Path(path).expanduser()
+    if GROUP in str(given.parent) or given.name.count(GROUP) > 1:
+        raise UsageError(
+            f"{GROUP} can stand once in the name of a file, and not in a folder's: {path}"
+        )
+    return given.with_name(given.name.replace(GROUP, INDEX))
+
+
+def _pattern(path: outputs.AnyPath) -> str:
+    given = Path(path).expanduser()
+    return str(given if GROUP in given.name else given.with_suffix("") / f"{GROUP}{given.suffix}")
+
+
+def _render(
+    plan: ReportPlan,
+    source: Source,
+    group: Group,
+    formats: set[str],
+    created: str,
+    baseline: Baseline | None,
+) -> tuple[Group, dict[str, bytes]]:
+    title = plan.layout.title and f"{plan.layout.title}: {group.value}"
+    try:
+        results = (
+            dataclasses.replace(plan, layout=dataclasses.replace(plan.layout, title=title))
+            .report(source)
+            .results
+        )
+        results = replace(results, created=created)
+        report = Report(baseline.compared(results) if baseline else results)
+        contents = {name: report.to_bytes(name) for name in formats}
+    except Exception as error:  # Whatever befalls one group, the others are still written.
+        return replace(
+            group, failure=str(error) if isinstance(error, RegreportError) else repr(error)
+        ), {}
+    return replace(group, models=snapshots(results), findings=report.findings), contents
+
+
+def _with_obstacles(groups: list[Group]) -> list[Group]:
+    """Each model is held against that of a group with the commonest coding."""
+
+    def coding(model: Snapshot) -> str:
+        return repr(
+            (model.definition, model.aliased, [(t.references, t.learned) for t in model.terms])
+        )
+
+    usual = []
+    for models in zip(*(group.models for group in groups if group.models), strict=True):
+        counts = Counter(map(coding, models))
+        usual.append(max(models, key=lambda model: counts[coding(model)]))
+    return [replace(group, obstacles=[*map(obstacles, usual, group.models)]) for group in groups]

@@ -1,0 +1,31 @@
+"""Whether a model has changed since its baseline, by more than chance and by enough to matter."""
+
+from regreport.checks.outcome import Outcome
+from regreport.results.changes import Shift
+from regreport.results.findings import Finding
+from regreport.results.model import Model
+
+# Shared among all the tests of a run. It is under 5%, since their errors are only estimates.
+FALSE_ALARMS = 0.02
+# Of a coefficient itself, or of the residual SD for one SD of its column.
+_LEAST_COEFFICIENT = 0.05
+_LEAST = {"level": 0.1, "spread": 0.15, "incomplete": 0.05}
+
+
+def drift(model: Model) -> Outcome:
+    changes = model.changes
+    if changes is None or changes.is_new:
+        return "not applicable"
+
+    def is_material(shift: Shift, least: float) -> bool:
+        is_clear = shift.p_value is not None and shift.p_value * changes.n_tests < FALSE_ALARMS
+        return is_clear and (shift.size or 0.0) >= least
+
+    moved = [shift for shift in changes.coefficients if is_material(shift, _LEAST_COEFFICIENT)]
+    terms = [shift.key for shift in sorted(moved, key=lambda shift: -abs(shift.z or 0.0))]
+    others = [
+        key for key, least in _LEAST.items() if changes[key] and is_material(changes[key], least)
+    ]
+    if not terms and not others:
+        return "passed"
+    return Finding("drift", "note" if changes.accepted else "warning", terms, {"others": others})

@@ -1,0 +1,1 @@
+"""Job files: reading, checking and running them."""

@@ -1,0 +1,237 @@
+"""Snapshots of models, and tests of the differences between two from independent samples."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from math import hypot, inf, log, sqrt
+
+import numpy as np
+
+from regreport.numerics.distributions import t_p_values
+from regreport.results.changes import Changes, Obstacle, Shift, Snapshot, Weight
+from regreport.results.model import Model
+from regreport.results.record import Value, defined
+
+_MEASURES = (
+    "r_squared",
+    "deviance_explained",
+    "auc",
+    "typical_error",
+    "loocv_mse",
+    "cv_mse",
+    "penalty",
+)
+
+
+def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
+    """`label` gives a model column as a reader sees it."""
+    data, found, errors = model.data, model.generalised, model.errors
+    columns = {column.name: (column.mean, column.sd) for column in model.columns}
+    tested = _unpenalised(model) if model.penalisation else _cautious(model)
+    return Snapshot(
+        name=re.sub(r", degree \d+$", "", model.name) if model.degrees else model.name,
+        formula=model.formula,
+        definition=[
+            *(model.kind, model.response, model.offset, data.weights, str(model.intercept)),
+            *((found.family, found.link, found.event) if found else ()),
+            *sorted(term.name for term in model.terms),
+        ],
+        is_penalised=model.penalisation is not None,
+        is_plain=not (data.weights or (errors and (errors.cluster or errors.time))),
+        intercept=model.intercept,
+        level=model.level,
+        n_read=data.n_read,
+        n_used=data.n_used,
+        missing=data.missing,
+        terms=model.terms,
+        weights=[
+            Weight(label(c.term), c, *pair, *columns.get(c.term, (1.0, 1.0)))
+            for c, pair in zip(model.coefficients, tested, strict=True)
+        ],
+        aliased=model.collinearity.set_aside,
+        measures={key: value for key in _MEASURES if (value := model.statistics[key]) is not None},
+        df=errors.df if errors else max(data.n_used - len(model.coefficients), 1),
+        excess_kurtosis=model.diagnostics.excess_kurtosis if model.diagnostics else None,
+        findings={
+            finding.code: finding.severity for finding in model.findings if finding.code != "drift"
+        },
+    )
+
+
+def obstacles(before: Snapshot, after: Snapshot) -> dict[str, Obstacle]:
+    """The coefficients of `after` that mean something else in `before`."""
+    names = [weight.coefficient.term for weight in after.weights]
+    if before.definition != after.definition:
+        return dict.fromkeys(names, "model")
+    if before.aliased != after.aliased:
+        return dict.fromkeys(names, "aliased")
+    earlier = {term.name: term for term in before.terms}
+    moved: dict[str, Obstacle] = {}
+    for term in after.terms:
+        old = earlier[term.name]
+        if term.references != old.references:
+            moved |= dict.fromkeys(term.inputs, "reference")
+        elif len(term.learned) != len(old.learned) or not np.allclose(
+            term.learned, old.learned, 1e-9, 0
+        ):
+            moved |= dict.fromkeys(term.inputs, "basis")
+    # The meaning of a lower term, the intercept included, depends on how a higher one is coded.
+    found = dict.fromkeys(names[: after.intercept], next(iter(moved.values()))) if moved else {}
+    for term in after.terms:
+        if causes := [moved[name] for name in term.inputs if name in moved]:
+            found |= dict.fromkeys(term.columns, causes[0])
+    return found
+
+
+def count_tests(models: Sequence[Snapshot]) -> int:
+    """At most: one for each coefficient, and for the level, the spread and the incomplete rows."""
+    return sum(3 + sum(weight.error is not None for weight in model.weights) for model in models)
+
+
+def changes(before: Snapshot, after: Snapshot, since: str, n_tests: int) -> Changes:
+    df = min(before.df or inf, after.df or inf)
+    hindered, earlier = obstacles(before, after), {w.coefficient.term: w for w in before.weights}
+    noise = before.measures.get("typical_error") or 1.0
+    shifts = [
+        _coefficient(
+            earlier.pop(new.coefficient.term, None),
+            new,
+            hindered.get(new.coefficient.term),
+            noise,
+            df,
+        )
+        for new in after.weights
+    ]
+    shifts += (
+        Shift(term, old.label, old.estimate, None, obstacle="gone") for term, old in earlier.items()
+    )
+    is_same = before.definition == after.definition
+    return Changes(
+        since=since,
+        n_tests=n_tests,
+        rows_read=before.n_read,
+        rows_used=before.n_used,
+        incomplete=_incomplete(before, after),
+        missing=[
+            Shift(
+                name,
+                name,
+                before.missing.get(name, 0) / before.n_read,
+                after.missing.get(name, 0) / after.n_read,
+            )
+            for name in before.missing | after.missing
+        ],
+        coefficients=shifts,
+        level=None if any(shift.obstacle for shift in shifts) else _level(before, after, df),
+        spread=_spread(before, after) if is_same else None,
+        measures=[
+            Shift(key, key, before.measures[key], value)
+            for key, value in after.measures.items()
+            if is_same and key in before.measures
+        ],
+        new_findings=[code for code in after.findings if code not in before.findings],
+        cleared_findings=[code for code in before.findings if code not in after.findings],
+    )
+
+
+def _cautious(model: Model) -> list[tuple[Value, Value]]:
+    """Errors that assume too much would raise false alarms, so the largest at hand is taken."""
+    found, inflation = model.diagnostics, 1.0
+    others = [other.std_error for other in (found.hc3, found.newey_west) if other] if found else []
+    if (
+        (glm := model.generalised)
+        and glm.has_unit_dispersion
+        and model.errors
+        and model.errors.vcov == "classical"
+    ):
+        inflation = sqrt(max(glm.pearson_ratio or 1.0, 1.0))
+    return [
+        (c.estimate, c.std_error and inflation * max([c.std_error, *(e[k] or 0.0 for e in others)]))
+        for k, c in enumerate(model.coefficients)
+    ]
+
+
+def _unpenalised(model: Model) -> list[tuple[Value, Value]]:
+    """Penalised weights have no errors, so those of least squares are tested, where it has any."""
+    assert model.penalisation is not None
+    pairs: list[tuple[Value, Value]] = [(c.estimate, None) for c in model.coefficients]
+    per_sd, sigma = model.penalisation.unpenalised, model.statistics.typical_error
+    if per_sd and sigma and model.intercept and model.n_obs > 2 * len(per_sd):
+        vifs = {row.term: row.vif for row in model.collinearity.column_vif}
+        for place, (column, weight) in enumerate(zip(model.columns, per_sd, strict=True), 1):
+            if weight is not None and (vif := vifs.get(column.name)):
+                pairs[place] = weight / column.sd, sigma * sqrt(vif / model.n_obs) / column.sd
+    return pairs
+
+
+def _coefficient(
+    old: Weight | None, new: Weight, obstacle: Obstacle | None, noise: float, df: float
+) -> Shift:
+    before, term = old.estimate if old else None, new.coefficient.term
+    if old is None or obstacle or before is None or new.estimate is None:
+        cause = "new" if old is None else obstacle or "undefined"
+        return Shift(term, new.label, before, new.estimate, obstacle=cause)
+    if old.error is None or new.error is None:
+        return Shift(term, new.label, before, new.estimate)
+    change = new.estimate - before
+    size = abs(change) * max(old.sd / noise, 1 / (abs(before) or inf))
+    return Shift(
+        term, new.label, before, new.estimate, *_test(change, hypot(old.error, new.error), df), size
+    )
+
+
+def _level(before: Snapshot, after: Snapshot, df: float) -> Shift | None:
+    """Far from zero, a shift of the whole response hides within the error of the intercept."""
+    noises = [model.measures.get("typical_error") for model in (before, after)]
+    slopes = list(zip(before.weights[1:], after.weights[1:], strict=False))
+    is_aligned = all(a.coefficient.term == b.coefficient.term for a, b in slopes)
+    if not (
+        noises[0]
+        and noises[1]
+        and before.is_plain
+        and after.is_plain
+        and after.intercept
+        and is_aligned
+    ):
+        return None
+    if any(new.error is None for _, new in slopes):
+        return None
+    old_level, new_level = (
+        sum((w.coefficient.estimate or 0.0) * w.mean for w in m.weights) for m in (before, after)
+    )
+    new_level += sum((new.estimate or 0.0) * (old.mean - new.mean) for old, new in slopes)
+    # With no covariances at hand, the sum of the errors bounds the error of the sum.
+    reach = sum((new.error or 0.0) * abs(old.mean - new.mean) for old, new in slopes)
+    error = hypot(noises[0] / sqrt(before.n_used), noises[1] / sqrt(after.n_used), reach)
+    change = new_level - old_level
+    return Shift(
+        "level", "", old_level, new_level, *_test(change, error, df), abs(change) / noises[0]
+    )
+
+
+def _spread(before: Snapshot, after: Snapshot) -> Shift | None:
+    old, new = (model.measures.get("typical_error") for model in (before, after))
+    if not old or not new:
+        return None
+    # Heavy tails make a variance unsteady, and a sample tends to understate them.
+    kurtosis = 1 + 2 * max(
+        0.0, *(2.0 if m.excess_kurtosis is None else m.excess_kurtosis for m in (before, after))
+    )
+    dfs = [model.df or model.n_used for model in (before, after)]
+    error = sqrt(sum((2 + kurtosis) / df for df in dfs)) / 2
+    change = log(new / old)
+    return Shift("spread", "", old, new, *_test(change, error, min(dfs)), abs(change))
+
+
+def _incomplete(before: Snapshot, after: Snapshot) -> Shift:
+    old, new = (1 - model.n_used / model.n_read for model in (before, after))
+    pooled = 1 - (before.n_used + after.n_used) / (before.n_read + after.n_read)
+    error = sqrt(pooled * (1 - pooled) * (1 / before.n_read + 1 / after.n_read))
+    return Shift("incomplete", "", old, new, *_test(new - old, error, inf), abs(new - old))
+
+
+def _test(change: float, error: float, df: float) -> tuple[Value, Value]:
+    if not error:
+        return None, None
+    return defined(change / error), defined(float(t_p_values(np.array(change / error), df)))

@@ -1,0 +1,43 @@
+"""The stored form of an index of groups."""
+
+import msgspec
+
+from regreport.results.changes import Obstacle, Snapshot
+from regreport.results.findings import Finding
+from regreport.results.record import Record
+
+
+class Group(Record, frozen=True):
+    """`file` is its name as a file. A group with a `failure` has no models and no report.
+
+    `obstacles` are, for each model, the coefficients that do not compare with most other groups'.
+    """
+
+    value: str
+    file: str
+    n_rows: int
+    failure: str | None = None
+    models: list[Snapshot] = []
+    findings: list[Finding] = []
+    obstacles: list[dict[str, Obstacle]] = []
+
+
+class GroupIndex(Record, frozen=True):
+    """`links` has, for each format, the text before and after a group's file in its address.
+
+    `n_ungrouped` rows have no value of `by`. `vanished` groups are only in the baseline.
+    """
+
+    schema_version: int
+    title: str | None
+    created: str
+    paper: str
+    data: str | None
+    by: str
+    n_ungrouped: int
+    links: dict[str, tuple[str, str]]
+    groups: list[Group]
+    vanished: list[str] = []
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"

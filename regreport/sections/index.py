@@ -1,0 +1,230 @@
+"""The index of a report by groups: how they compare, and a link to each."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from regreport.document.blocks import Block, Document, Figure, Paragraph, Section, Table
+from regreport.document.plots import Axis, Guide, Intervals, Plot, Points, Ribbon
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.results.estimates import Coefficient
+from regreport.results.glossary import GLOSSARY
+from regreport.results.groups import Group, GroupIndex
+from regreport.sections.changes import CAUSES
+from regreport.sections.findings import TITLES
+from regreport.sections.phrases import counted, day_name, listed
+
+_MOST_TERMS = 12
+_MOST_PLOTS = 6
+_MOST_NAMED = 40
+_HEADLINES = ("r_squared", "deviance_explained")
+
+
+def document(index: GroupIndex, format: str) -> Document:
+    """Its links lead to the groups' reports in the same format."""
+    fitted = [group for group in index.groups if not group.failure]
+    before, after = (
+        index.links.get(format)
+        or index.links.get("html")
+        or next(iter(index.links.values()), ("", ""))
+    )
+    links = [quote(before + group.file + after) for group in fitted]
+    models = fitted[0].models
+    sections = [Section("summary", "Summary", list(_summary(index, fitted, links)))]
+    for place, model in enumerate(models):
+        title = model.name if len(models) > 1 else "Coefficients"
+        sections.append(
+            Section(f"model-{place + 1}", title, list(_coefficients(index, fitted, links, place)))
+        )
+    day = day_name(datetime.datetime.fromisoformat(index.created))
+    return Document(
+        index.title or f"Regressions by {index.by}",
+        (f"{models[0].formula}, " if len(models) == 1 else f"{len(models)} models, ")
+        + f"for each {index.by}",
+        " · ".join(filter(None, [index.data, day])),
+        [section for section in sections if section.blocks],
+    )
+
+
+def brief(index: GroupIndex) -> Document:
+    """What a terminal shows."""
+    summary = document(index, "html").sections[0]
+    return Document("", f"By {index.by}", "", [summary])
+
+
+def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterator[Block]:
+    failed = [group for group in index.groups if group.failure]
+    sentences = [
+        counted(
+            len(index.groups),
+            "There is one group by {by}.",
+            "There are {count} groups by {by}.",
+            by=index.by,
+        ),
+        counted(len(failed), "One could not be fitted.", "{count} could not be fitted.")
+        if failed
+        else "",
+        counted(
+            index.n_ungrouped,
+            "One row has no {by}, and is in no report.",
+            "{count} rows have no {by}, and are in no report.",
+            by=index.by,
+        )
+        if index.n_ungrouped
+        else "",
+        say("In the baseline, but not now: {names}.", names=listed(index.vanished))
+        if index.vanished
+        else "",
+        _common_findings(fitted),
+    ]
+    yield Paragraph(join(sentences))
+    if failed:
+        body: list[list[Textual]] = [
+            [group.value, Number(group.n_rows, "count"), group.failure or ""] for group in failed
+        ]
+        yield Table("failed", "Groups that could not be fitted.", [index.by, "Rows", "Cause"], body)
+    first = fitted[0].models[0]
+    keys = [key for key in _HEADLINES if key in first.measures][:1]
+    rows: list[list[Textual]] = [
+        [
+            group.value,
+            Number(group.models[0].n_used, "count"),
+            *(Number(group.models[0].measures.get(key), GLOSSARY[key].style) for key in keys),
+            ", ".join(_flagged(group)).capitalize() or "None",
+        ]
+        for group in fitted
+    ]
+    notes = (
+        [say("Rows and fit are those of {name}.", name=first.name)]
+        if len(fitted[0].models) > 1
+        else []
+    )
+    headers = [
+        index.by,
+        "Rows used",
+        *(GLOSSARY[key].label for key in keys),
+        "Warnings and problems",
+    ]
+    yield Table(
+        "groups", "The groups. Each name leads to its report.", headers, rows, notes, links=links
+    )
+
+
+def _flagged(group: Group) -> list[str]:
+    return list(
+        dict.fromkeys(TITLES[f.code].lower() for f in group.findings if f.severity != "note")
+    )
+
+
+def _common_findings(fitted: Sequence[Group]) -> Text:
+    counts = Counter(title for group in fitted for title in _flagged(group))
+    if not counts:
+        return say("No check gives a warning in any group that was fitted.")
+    parts = [say("{title} in {count}", title=title, count=n) for title, n in counts.most_common()]
+    return say("Checks flag {parts}.", parts=listed(parts))
+
+
+def _coefficients(
+    index: GroupIndex, fitted: list[Group], links: list[str], place: int
+) -> Iterator[Block]:
+    models = [group.models[place] for group in fitted]
+    found = [{w.coefficient.term: w.coefficient for w in model.weights} for model in models]
+    labels = {
+        w.coefficient.term: w.label
+        for model in models
+        for w in model.weights
+        if w.coefficient.estimate != 0 or not model.is_penalised
+    }
+    if not labels:
+        return
+    terms = list(labels)[:_MOST_TERMS]
+    hindered = [group.obstacles[place] for group in fitted]
+    plots = []
+    for term in terms[models[0].intercept and len(terms) > 1 :]:
+        shown = {
+            group.value: own[term]
+            for group, own, odd in zip(fitted, found, hindered, strict=True)
+            if term in own and own[term].estimate is not None and term not in odd
+        }
+        if len(shown) > 1:
+            plots.append(_plot(labels[term], shown))
+    if plots:
+        level = models[0].level
+        caption = (
+            say(
+                "Each group's coefficients, with {level}% intervals.",
+                level=Number(100 * level, "plain", 8),
+            )
+            if level
+            else "Each group's coefficients."
+        )
+        yield Figure("groups", caption, plots[:_MOST_PLOTS])
+    body: list[list[Textual]] = []
+    addresses: list[str] = []
+    for group, own, odd, link in zip(fitted, found, hindered, links, strict=True):
+        cells = [own.get(term) for term in terms]
+        body.append([group.value, *(_estimate(c, c.term in odd) if c else "" for c in cells)])
+        addresses.append(link)
+        if any(c and c.std_error is not None for c in cells):
+            body.append(
+                [
+                    "",
+                    *(
+                        Number(c.std_error, "bracketed") if c and c.std_error is not None else ""
+                        for c in cells
+                    ),
+                ]
+            )
+            addresses.append("")
+    causes = dict.fromkeys(CAUSES[odd[term]] for odd in hindered for term in terms if term in odd)
+    notes = [
+        "Standard errors are in brackets." if len(body) > len(fitted) else "",
+        say("† Not comparable with the other groups: {causes}.", causes=listed(list(causes)))
+        if causes
+        else "",
+        "A dash has no estimate; the group's report gives the cause."
+        if any(own[term].estimate is None for own in found for term in terms if term in own)
+        else "",
+        "Further terms are in each group's report." if len(labels) > len(terms) else "",
+    ]
+    headers = [index.by, *map(labels.__getitem__, terms)]
+    yield Table(
+        "estimates",
+        "The coefficients of each group.",
+        headers,
+        body,
+        notes,
+        mixed_units=True,
+        links=addresses,
+    )
+
+
+def _estimate(coefficient: Coefficient, is_hindered: bool) -> Number:
+    error = coefficient.std_error
+    return Number(
+        coefficient.estimate, digits=1 if error else 4, resolution=error, mark="†" * is_hindered
+    )
+
+
+def _plot(label: str, shown: dict[str, Coefficient]) -> Plot:
+    """Too many groups to name are drawn in order of size."""
+    rows = list(shown.values())
+    if len(rows) > _MOST_NAMED:
+        rows.sort(key=lambda row: row.estimate or 0.0)
+    centres = [row.estimate or 0.0 for row in rows]
+    low, high = (
+        [
+            centre if row[key] is None else row[key]
+            for row, centre in zip(rows, centres, strict=True)
+        ]
+        for key in ("conf_low", "conf_high")
+    )
+    alt = say("The coefficient of {term} in each group.", term=label)
+    if len(rows) <= _MOST_NAMED:
+        return Plot(
+            alt, Axis(label), Axis(), [Intervals(list(shown), centres, low, high), Guide("x=0")]
+        )
+    ranks = range(1, len(rows) + 1)
+    layers = Ribbon(ranks, low, high), Points(ranks, centres), Guide("y=0")
+    return Plot(alt, Axis("Groups, in order of estimate", "whole"), Axis(label), layers)

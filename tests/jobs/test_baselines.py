@@ -1,0 +1,121 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+import regreport as rr
+from regreport.api.baselines import Baseline, snapshots
+from tests.render.reports import html_text
+from tests.support import close, codes, command, finding
+
+TOP = 'baseline = "baseline.json"\nfail_on = ["problem", "drift"]'
+
+
+def sample(seed, slope=1.0, noise=1.0, shift=0.0, n=400):
+    rng = np.random.default_rng(seed)
+    x, g = rng.normal(50, 1, n), rng.choice(list("abc"), n)
+    y = shift + slope * (x - 50) + noise * rng.standard_normal(n)
+    return pd.DataFrame({"x": x, "g": g, "z": rng.standard_normal(n), "y": y})
+
+
+def compared(before, after):
+    old = before.report().results
+    return rr.Report(Baseline(snapshots(old), old.created).compared(after.report().results))
+
+
+def test_only_accept_moves_the_baseline(job):
+    def status(data, *words):
+        return command("run", job(TOP, data), *words).exit_code
+
+    assert status(sample(0)) == 0
+    baseline = job().parent / "baseline.json"
+    first = baseline.read_bytes()
+    assert [status(sample(seed, slope)) for seed, slope in ((1, 1), (2, 1.5), (3, 1.5))] == [
+        0,
+        3,
+        3,
+    ]
+    assert baseline.read_bytes() == first
+    assert [status(sample(4, 1.5), "--accept"), status(sample(5, 1.5))] == [0, 0]
+    baseline.write_bytes(first[:100])
+    assert [status(sample(6)), status(sample(6), "--accept"), status(sample(7))] == [1, 0, 0]
+
+
+def test_a_change_is_set_against_both_errors_and_opens_the_report():
+    frames = sample(0), sample(1, 1.5)
+    report = compared(*(rr.ols("y ~ x", data, vcov="HC3") for data in frames))
+    old, new = (smf.ols("y ~ x", data).fit(cov_type="HC3") for data in frames)
+    shifts = report.results.models[0].changes.coefficients
+    close([shift.z for shift in shifts], (new.params - old.params) / np.hypot(old.bse, new.bse))
+    assert "x" in finding(report, "drift").terms
+    page = html_text(report.to_bytes("html"))
+    assert page.index("the coefficient of x went from") < page.index("The model accounts for")
+
+
+@pytest.mark.parametrize(
+    ("after", "what"),
+    [
+        (sample(1, shift=0.5), "level"),
+        (sample(1, noise=1.5), "spread"),
+        (sample(1).assign(x=lambda data: data.x.where(data.index % 5 > 0)), "incomplete"),
+    ],
+)
+@pytest.mark.parametrize("verb", [rr.ols, rr.lasso])
+def test_other_material_changes(after, what, verb):
+    report = compared(verb("y ~ x", sample(0)), verb("y ~ x", after))
+    assert finding(report, "drift").values == {"others": [what]}
+
+
+@pytest.mark.parametrize(
+    ("formula", "change", "expected"),
+    [
+        ("y ~ x * g + z", lambda d: d[d.g != "a"], {"(Intercept)", "x", "g[c]", "x:g[c]"}),
+        ("y ~ poly(x, 2) + z", lambda d: d, {"(Intercept)", "poly(x, 2)[1]", "poly(x, 2)[2]"}),
+        ("y ~ I(scale(x)^2) + z", lambda d: d, {"(Intercept)", "scale(x)^2"}),
+        ("y ~ ns(x, 1) + z", lambda d: d, {"(Intercept)", "ns(x, 1)[1]"}),
+        ("y ~ ns(x, Boundary.knots=c(40, 60)) + g", lambda d: d[d.g != "c"], set()),
+        ("y ~ .", lambda d: d.drop(columns="g"), {"(Intercept)", "x", "z"}),
+    ],
+)
+def test_coefficients_that_mean_something_else_are_not_compared(formula, change, expected):
+    report = compared(rr.ols(formula, sample(0)), rr.ols(formula, change(sample(1))))
+    shifts = report.results.models[0].changes.coefficients
+    assert {shift.key for shift in shifts if shift.obstacle not in (None, "gone")} == expected
+    assert ("Not comparable" in html_text(report.to_bytes("html"))) == bool(expected)
+    assert "drift" not in codes(report)
+
+
+def test_new_and_cleared_findings():
+    gappy = sample(0).assign(x=lambda data: data.x.where(data.index > 0))
+    report = compared(
+        rr.ols("y ~ x + z", gappy), rr.ols("y ~ x + z", sample(1).eval("z = x + z / 10"))
+    )
+    changes = report.results.models[0].changes
+    assert (changes.new_findings, changes.cleared_findings) == (["collinearity"], ["dropped_rows"])
+
+
+def test_fresh_samples_of_one_process_rarely_raise_drift():
+    def fit(seed):
+        rng = np.random.default_rng(seed)
+        data = pd.DataFrame(rng.standard_normal((150, 20))).add_prefix("x")
+        return rr.ols(
+            "y ~ .", data.assign(y=data.x0 + np.exp(data.x1 / 2) * rng.standard_normal(150))
+        )
+
+    results = [fit(seed).report().results for seed in range(21)]
+    pairs = [(a, b) for place, a in enumerate(results) for b in results[:place]]
+    alarms = [
+        "drift" in codes(Baseline(snapshots(a), a.created).compared(b).models[0]) for a, b in pairs
+    ]
+    assert np.mean(alarms) <= 0.05
+
+
+def test_each_group_is_held_against_its_own_baseline(job):
+    def run(**parts):
+        data = pd.concat([part.assign(site=name) for name, part in parts.items()])
+        return rr.run(job(TOP + '\nby = "site"', data), fail_on="never").report
+
+    run(a=sample(0), b=sample(1, 2), c=sample(2))
+    index = run(a=sample(3, 2), b=sample(4, 2), d=sample(5))
+    assert ["drift" in codes(group) for group in index.results.groups] == [True, False, False]
+    assert index.results.vanished == ["c"]
