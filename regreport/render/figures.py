@@ -9,13 +9,14 @@ import textwrap
 import threading
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from regreport.document.plots import Axis, HeatMap, Intervals, Plot
@@ -31,6 +32,7 @@ _FONT_SIZE = 8.0
 _DIGIT = 0.62 * _FONT_SIZE / 72
 _LINE = 1.25 * _FONT_SIZE / 72
 _PAD = 0.1
+_TICK, _TICK_GAP = 2.5 / 72, 3.5 / 72
 _USUAL_MARGINS = 0.75
 _HEAT_HEIGHT = 4.2
 _MOST_HEIGHT = 6.0
@@ -49,11 +51,6 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
     "axes.edgecolor": palette.MUTED,
-    "axes.labelcolor": palette.INK,
-    **{f"{axis}tick.color": palette.MUTED for axis in "xy"},
-    **{f"{axis}tick.labelcolor": palette.INK for axis in "xy"},
-    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
-    **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
 }
 _PATH = re.compile(rb'<path d="[^"]*"')
 _SPARE_DIGITS = re.compile(rb"(?<=\.\d\d)\d+")
@@ -62,8 +59,12 @@ _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _DRAWING = threading.Lock()
 
 
-# Places, their labels, and their spacing as a share of the axis.
-Ticks = tuple[list[float], list[str], float]
+class Ticks(NamedTuple):
+    """`spacing` is a share of the axis."""
+
+    places: list[float]
+    labels: list[str]
+    spacing: float
 
 
 @dataclass(frozen=True)
@@ -79,14 +80,13 @@ def draw(plot: Plot, width: float) -> Drawing:
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure()
         axes = figure.add_axes((0, 0, 1, 1))
-        for axis, set_scale in ((plot.x, axes.set_xscale), (plot.y, axes.set_yscale)):
+        for axis, drawn in ((plot.x, axes.xaxis), (plot.y, axes.yaxis)):
+            drawn.set_visible(False)  # Its ticks would take half the time, so we draw our own.
             if axis.scale == "log":
-                set_scale("log")
-                axes.minorticks_off()
+                axes.set(**{f"{drawn.axis_name}scale": "log"})
         for layer in plot.layers:
             draw_layer(layer, axes)
         height = _lay_out(plot, axes, width)
-        figure.set_size_inches(width, height)
         output = io.BytesIO()
         canvas: Any = FigureCanvasSVG(figure)
         canvas.print_svg(output, metadata=_NO_METADATA)  # savefig would draw it twice.
@@ -109,35 +109,61 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
         pitch = (_HEAT_HEIGHT if isinstance(named, HeatMap) else _MOST_HEIGHT) / count
         lines = min(max(int(pitch / _LINE - 0.4), 1), _MOST_LABEL_LINES)
         names = [_wrap(plain(name), 0.36 * width, lines) for name in named.names]
-        axes.set_yticks(range(1, count + 1), names)
-        axes.tick_params("y", length=0, labelsize=min(_FONT_SIZE, 68 * pitch))
+        y_ticks = Ticks([*range(1, count + 1)], names, 0.0)
+        y_style = 0.0, min(_FONT_SIZE, 68 * pitch)
         tallest = max(name.count("\n") + 1 for name in names)
         least = 0.75 if width == WIDE else inner_height
         inner_height = max(least, count * min(pitch, (tallest + 0.4) * _LINE))
-        y_ticks = [line for name in names for line in name.split("\n")]
     else:
-        y_ticks = _set_ticks(axes, "y", plot.y, inner_height)
+        y_ticks, y_style = _ticks(axes, "y", plot.y, inner_height), (_TICK, _FONT_SIZE)
 
+    y_lines = [line for label in y_ticks.labels for line in label.split("\n")]
     y_label = _wrap(plain(plot.y.label), inner_height, _MOST_LABEL_LINES)
-    tick_room = _PAD + _DIGIT * max(map(printed_width, y_ticks), default=0)
+    tick_room = _PAD + _DIGIT * max(map(printed_width, y_lines), default=0)
     left = tick_room + _height(y_label) + _PAD
     inner_width = width - left - 2 * _PAD
     if isinstance(named, HeatMap):
         inner_height = _HEAT_HEIGHT if named.names else inner_width
-    x_ticks = _set_ticks(axes, "x", plot.x, inner_width)
-    inner_width -= max(0.0, _DIGIT * max(map(printed_width, x_ticks), default=0) / 2 - 2 * _PAD)
+    x_ticks = _ticks(axes, "x", plot.x, inner_width)
+    inner_width -= max(
+        0.0, _DIGIT * max(map(printed_width, x_ticks.labels), default=0) / 2 - 2 * _PAD
+    )
     x_label = _wrap(plain(plot.x.label), inner_width, _MOST_LABEL_LINES)
     bottom = _PAD + _LINE + _height(x_label) + _PAD / 2
     bottom += _add_legend(axes, width)
     height = bottom + inner_height + _PAD
 
     axes.set_position((left / width, bottom / height, inner_width / width, inner_height / height))
-    axes.set_xlabel(x_label)
-    axes.set_ylabel(y_label)
-    axes.xaxis.set_label_coords(0.5, -(_PAD + _LINE) / inner_height)
-    axes.yaxis.set_label_coords(-(tick_room + _PAD / 2) / inner_width, 0.5)
     axes.set_title("", y=1)  # A given place saves measuring everything to find one.
+    figure: Any = axes.figure
+    figure.set_size_inches(width, height)
+    _draw_ticks(axes, x_ticks, y_ticks, *y_style)
+    inches = {"transform": figure.dpi_scale_trans, "ha": "center"}
+    figure.text(left + inner_width / 2, bottom - _PAD - _LINE, x_label, va="top", **inches)
+    figure.text(
+        left - tick_room - _PAD / 2, bottom + inner_height / 2, y_label,
+        va="bottom", rotation=90, rotation_mode="anchor", **inches,
+    )  # fmt: skip
     return height
+
+
+def _draw_ticks(axes: Axes, x_ticks: Ticks, y_ticks: Ticks, y_length: float, y_size: float) -> None:
+    figure: Any = axes.figure
+    inches = figure.dpi_scale_trans
+    in_inches = (axes.transData - inches).transform
+    x_start, y_start = axes.get_xlim()[0], axes.get_ylim()[0]
+    marks = []
+    for place, label in zip(x_ticks.places, x_ticks.labels, strict=True):
+        x, y = in_inches((place, y_start))
+        marks += [(x, y), (x, y - _TICK), (np.nan, np.nan)]
+        figure.text(x, y - _TICK - _TICK_GAP, label, ha="center", va="top", transform=inches)
+    for place, label in zip(y_ticks.places, y_ticks.labels, strict=True):
+        x, y = in_inches((x_start, place))
+        marks += [(x, y), (x - y_length, y), (np.nan, np.nan)]
+        where = x - y_length - _TICK_GAP, y
+        figure.text(*where, label, ha="right", va="center_baseline", size=y_size, transform=inches)
+    pen: Any = {"color": palette.MUTED, "linewidth": 0.6, "solid_capstyle": "butt"}
+    figure.add_artist(Line2D(*np.reshape(marks, (-1, 2)).T, transform=inches, **pen))
 
 
 def _widen_to_ratio(axes: Axes, ratio: float) -> None:
@@ -161,20 +187,19 @@ def _add_legend(axes: Axes, width: float) -> float:
     return rows * _LINE + _PAD
 
 
-def _set_ticks(axes: Axes, which: str, axis: Axis, length: float) -> list[str]:
+def _ticks(axes: Axes, which: str, axis: Axis, length: float) -> Ticks:
     """Choose as many round ticks as their labels leave room for."""
     is_x = which == "x"
     limits = axis.limits or (axes.get_xlim() if is_x else axes.get_ylim())
     low, high = sorted(limits)
     for most in range(7 if length > 3 else 6, 0, -1):
         locate = _log_ticks if axis.scale == "log" and high > 5 * low else _even_ticks
-        ticks, labels, spacing = locate(low, high, most, axis)
-        widest = _DIGIT * max(map(printed_width, labels), default=0)
-        if not is_x or widest + _PAD < length * spacing:
+        ticks = locate(low, high, most, axis)
+        widest = _DIGIT * max(map(printed_width, ticks.labels), default=0)
+        if not is_x or widest + _PAD < length * ticks.spacing:
             break
-    (axes.set_xticks if is_x else axes.set_yticks)(ticks, labels)
     (axes.set_xlim if is_x else axes.set_ylim)(limits)
-    return labels
+    return ticks
 
 
 def _even_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
@@ -185,7 +210,7 @@ def _even_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
         (low <= ticks) & (ticks <= high)
     ].tolist()
     style: Style = "date" if axis.scale == "date" else "count" if axis.scale == "whole" else "plain"
-    return (
+    return Ticks(
         shown,
         [write(Number(tick, style, 2, resolution=step)) for tick in shown],
         step / (high - low),
@@ -202,7 +227,7 @@ def _log_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
     labels = [
         write(Number(tick, "plain", 1), range(-3, 5)).removeprefix("1\xa0×\xa0") for tick in shown
     ]
-    return shown, labels, stride / len(multiples) / decades
+    return Ticks(shown, labels, stride / len(multiples) / decades)
 
 
 def _wrap(label: str, room: float, most_lines: int) -> str:

@@ -16,6 +16,7 @@ from regreport.render import palette
 from regreport.render.text import plain
 
 _SERIES_ORDER = 2.5
+_POINT_PATHS = 6
 _DENSITY_SHADES = 6
 _HEAT_SHADES = 10
 _MOST_LABEL_CHARACTERS = 24
@@ -23,19 +24,8 @@ _MOST_LABEL_CHARACTERS = 24
 
 def draw_layer(layer: plots.Layer, axes: Axes) -> None:
     match layer:
-        case plots.Points(x, y, emphasised):
-            # Dots over a density stay small.
-            few = len(x) <= 60 and not any(isinstance(p, PathPatch) for p in axes.patches)
-            axes.plot(
-                x,
-                y,
-                "o",
-                color=palette.VERMILION if emphasised else palette.BLUE,
-                markersize=4 if few else 2.5,
-                markeredgewidth=0,
-                alpha=0.9 if few else 0.7 if len(x) <= 500 else 0.45,
-                zorder=3,
-            )
+        case plots.Points():
+            _draw_points(layer, axes)
         case plots.Cells():
             _draw_cells(layer, axes)
         case plots.Line():
@@ -63,6 +53,38 @@ def draw_layer(layer: plots.Layer, axes: Axes) -> None:
             axes.spines["left"].set_visible(False)
         case plots.HeatMap():
             _draw_heat_map(layer, axes)
+
+
+def _draw_points(points: plots.Points, axes: Axes) -> None:
+    """Each is a stroke of no length with round ends, which costs a tenth of a marker.
+
+    The dots of one path do not darken each other, so they are dealt out among several.
+    """
+    count = len(points.x)
+    # Dots over a density stay small.
+    few = count <= 60 and not any(
+        patch.get_fill() for patch in axes.patches if isinstance(patch, PathPatch)
+    )
+    places = np.column_stack([points.x, points.y]).astype(float)
+    places = places[np.isfinite(places).all(axis=1)]
+    n_paths = min(len(places), 1 if few else _POINT_PATHS)
+    for start in range(n_paths):
+        ends = places[start::n_paths].repeat(2, axis=0)
+        path = Path(ends, [Path.MOVETO, Path.LINETO] * (len(ends) // 2))
+        path.should_simplify = False
+        dots = PathPatch(
+            path,
+            fill=False,
+            edgecolor=palette.VERMILION if points.emphasised else palette.BLUE,
+            linewidth=4 if few else 2.5,
+            capstyle="round",
+            alpha=0.9 if few else 0.7 if count <= 500 else 0.45,
+            zorder=3,
+            snap=False,
+        )
+        axes.add_artist(dots)
+    axes.update_datalim(places)
+    axes.autoscale_view()
 
 
 def _pen(line: plots.Line, axes: Axes) -> dict[str, Any]:
