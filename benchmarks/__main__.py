@@ -44,8 +44,8 @@ def run(case):
     ratio = peer_time / our_time
     verdict = "" if ratio >= case.target else ", missed"
     return (
-        f"{our_time:.3g} s | {case.peer} {peer_time:.3g} s | {ratio:.{2 if ratio < 1 else 1}f}× | "
-        f"{case.target}×{verdict}"
+        f"{our_time:.3g} s | {case.peer} {peer_time:.3g} s | "
+        f"{ratio:.{3 if ratio < 0.1 else 2 if ratio < 1 else 1}f}× | {case.target}×{verdict}"
     )
 
 

@@ -32,7 +32,31 @@ def _against_r_markdown(rows, predictors):
     return ours, peer
 
 
+def _groups():
+    """Against one cold report on one group's rows."""
+    frame = data.regression(200 * 500, 4).assign(region=np.arange(200).repeat(500))
+
+    def job(name, rows, by):
+        rows.to_csv(f"{name}.csv", index=False)
+        lines = [
+            f'data = "{name}.csv"',
+            f'output = "{name}.html"',
+            by,
+            "[[model]]",
+            'formula = "y ~ x0 + x1 + x2 + x3"',
+        ]
+        Path(f"{name}.toml").write_text("\n".join(lines))
+        return lambda: (
+            subprocess.run(
+                [sys.executable, "-m", "regreport", "run", f"{name}.toml"], check=True
+            ).returncode
+        )
+
+    return job("all", frame, 'by = "region"'), job("one", frame[:500], "")
+
+
 CASES = [
+    Case("groups", "A job by 200 groups of 500 × 4, to HTML", "one of them", 0.02, _groups),
     Case(
         "S8",
         "Whole process, CSV to HTML; 200 × 10",

@@ -12,7 +12,8 @@ from regreport.results.model import Model
 CHECKS: dict[str, Callable[[Model], Outcome]] = {
     "drift": drift.drift,
     "dropped_rows": data.dropped_rows,
-    "footer_rows": data.footer_rows,
+    "skipped_rows": data.skipped_rows,
+    "other_sheets": data.other_sheets,
     "similar_levels": data.similar_levels,
     "aliased": columns.aliased,
     "constant_column": columns.constant_column,

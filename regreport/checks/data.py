@@ -27,11 +27,22 @@ def dropped_rows(model: Model) -> Outcome:
     return Finding("dropped_rows", severity, list(model.data.missing), values)
 
 
-def footer_rows(model: Model) -> Outcome:
+def skipped_rows(model: Model) -> Outcome:
+    """Titles above the header are not among them, since those cannot be data."""
     reading = model.data.reading
-    if not reading or not (reading.totals or reading.footer):
+    if not reading or not (reading.totals or reading.footer or reading.subheaders):
         return "not applicable"
-    return Finding("footer_rows", "note", [], {"totals": reading.totals, "notes": reading.footer})
+    counts = {"totals": reading.totals, "notes": reading.footer, "subheaders": reading.subheaders}
+    return Finding("skipped_rows", "note", [], counts)
+
+
+def other_sheets(model: Model) -> Outcome:
+    reading = model.data.reading
+    if not reading or not reading.other_sheets:
+        return "not applicable"
+    return Finding(
+        "other_sheets", "warning", [], {"sheet": reading.sheet, "count": reading.other_sheets}
+    )
 
 
 def similar_levels(model: Model) -> Outcome:

@@ -170,12 +170,19 @@ class ExpressionCompiler:
                 self.settle(subject)
             return IsAmong(str(node), subject, [level_text(v) for v in self.constants(right)])
         codes = {text: value for value, text in subject.type.written.items()}
-        if node.links[0][0] != "%in%" and not (isinstance(right, Literal) and right.value in codes):
+        is_word = (
+            isinstance(right, Literal)
+            and isinstance(right.value, str)
+            and not _ISO_DATE.fullmatch(right.value)
+        )
+        if node.links[0][0] != "%in%" and not (is_word and subject.columns):
             return None
         given = [codes.get(v, v) if isinstance(v, str) else v for v in self.constants(right)]
         choices = [value for value in given if not isinstance(value, str)]
         if len(choices) < len(given):
-            raise self.formula.error(f"{left} holds numbers, so compare it with numbers.", right)
+            raise self.formula.error(
+                f"{left} holds numbers or truth values, so leave out the quotes.", right
+            )
         return self._apply(node, "logical", functions.is_among(choices), [left])
 
     def _call(self, node: Call) -> Expression:

@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
+import operator
+
 import numpy as np
 
 from regreport.arrays import Floats, Integers
 from regreport.design.expression_compiler import ExpressionCompiler
 from regreport.design.expressions import Expression
-from regreport.design.learning import Question, learn
-from regreport.design.rows import UsedRows
-from regreport.design.syntax import Call, Chain, Formula, Name, Node, Prefix, children, names_in
+from regreport.design.learning import learn
+from regreport.design.missing_codes import screen_for_codes
+from regreport.design.rows import UsedRows, naming_rows
+from regreport.design.syntax import (
+    Call,
+    Chain,
+    Formula,
+    Literal,
+    Name,
+    Node,
+    Prefix,
+    children,
+    names_in,
+)
 from regreport.errors import DataError
-from regreport.sources.chunk import Chunk, missing
+from regreport.sources.chunk import Chunk, Labels, missing
+from regreport.sources.reading import folded
 from regreport.sources.source import Source
 
 # Between false (0) and true (1), so that "and" is the least of two and "or" the greatest, as in R.
@@ -28,7 +42,9 @@ def filtered(source: Source, condition: Formula) -> Source:
         raise DataError(
             f"No row of {source.name} meets the condition {condition.text}. Check its spelling."
         )
-    return source.only(kept, condition.text)
+    chosen = source.only(kept, condition.text)
+    screen_for_codes(chosen, names)
+    return chosen
 
 
 class _Test:
@@ -44,22 +60,53 @@ class _Test:
                 return np.concatenate(gaps).astype(float)
             case Prefix("!"):
                 return 1 - self.truth(node.operand)
-            case Chain(links=[("&" | "|" as operator, _), *_]):
+            case Chain(links=[("&" | "|" as joiner, _), *_]):
                 parts = map(self.truth, children(node))
-                return np.asarray((np.min if operator == "&" else np.max)(list(parts), axis=0))
+                return np.asarray((np.min if joiner == "&" else np.max)(list(parts), axis=0))
         expression = self._compiler.varying(node)
         if expression.kind != "logical":
             raise self._compiler.formula.error(f"{node} is not a comparison, such as x > 0.", node)
-        return self._compared(expression)
+        self._refuse_slips(node, expression)
+        is_membership = isinstance(node, Chain) and node.links[0][0] == "%in%"
+        return self._compared(expression, 0.0 if is_membership else _UNKNOWN)
 
-    def _compared(self, expression: Expression) -> Floats:
-        rows = UsedRows(self._source, expression.columns)
-        learn([expression.learn()], rows.ask)
-        truth = np.full(self._source.count_rows(rows.columns), _UNKNOWN)
+    def _refuse_slips(self, node: Node, expression: Expression) -> None:
+        """Those that would choose the wrong rows without a word."""
+        types, literals = self._source.types(expression.columns), _literals(node)
+        if len(types) != 1 or not all(
+            isinstance(part, Name) or not names_in(part) for part in children(node)
+        ):
+            return
+        [(name, kind)] = types.items()
+        if kind.kind == "date" and any(isinstance(literal.value, float) for literal in literals):
+            raise self._compiler.formula.error(
+                f'{name} holds dates. Write one in quotes, as "2024-01-31".', node
+            )
+        values = self._source.stored([name])[name].values
+        levels = values.levels if isinstance(values, Labels) else []
+        for text in (literal.value for literal in literals if isinstance(literal.value, str)):
+            if text not in levels and (alike := [v for v in levels if folded(v) == folded(text)]):
+                raise DataError(f"{name} has no level {text!r}. Did you mean {alike[0]!r}?")
 
-        def compare(chunk: Chunk) -> list[tuple[Integers, Floats]]:
-            return [(chunk.positions, expression.values(chunk))]
+    def _compared(self, expression: Expression, if_missing: float) -> Floats:
+        names = expression.columns
+        for name in names:
+            self._source.settle(name, as_factor=True)
+        learn([expression.learn()], UsedRows(self._source, names).ask)
 
-        for positions, values in rows.ask(Question(compare)) or []:
-            truth[positions] = values
-        return truth
+        def compare(chunk: Chunk) -> list[Floats]:
+            is_known = ~np.any([missing(chunk.columns[name]) for name in names], axis=0)
+            truth = np.full(len(chunk), if_missing)
+            truth[is_known] = expression.values(chunk[np.flatnonzero(is_known)])
+            return [truth]
+
+        with naming_rows(self._source):
+            return np.concatenate(self._source.reduce(names, compare, operator.add))
+
+
+def _literals(node: Node) -> list[Literal]:
+    return (
+        [node]
+        if isinstance(node, Literal)
+        else [found for part in children(node) for found in _literals(part)]
+    )

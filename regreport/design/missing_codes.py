@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ _EITHER_SIGN = [
 _LISTED = [
     *_EITHER_SIGN,
     *(-code for code in _EITHER_SIGN),
+    98,
     -9,
     -77,
     -88,
@@ -34,24 +36,23 @@ CODES = frozenset([*map(float, _LISTED), *np.array(_LISTED, np.float32).tolist()
 _FAR_SDS = 3.0
 
 
-def refuse_codes(source: Source, suspects: Iterable[tuple[str, float]]) -> None:
-    """Each suspect is a column, and a code that is the least or greatest of some of its rows."""
-    found = {
-        (name, code): evidence
-        for name, code in sorted(suspects)
-        if not _is_kept(source, name, code) and (evidence := _evidence(source, name, code))
-    }
+def refuse_codes(source: Source, suspects: Iterable[str]) -> None:
+    """In each suspect column, a code is the least or the greatest of some rows."""
+    found = {name: evidence for name in sorted(suspects) if (evidence := _evidence(source, name))}
     if not found:
         return
-    (name, code), (first, count, others) = next(iter(found.items()))
-    text = level_text(float(f"{code:.7g}") if code % 1 else code)
-    also = sorted({other for other, same in found if same == code} - {name})
+    name, (codes, first, others) = next(iter(found.items()))
+    texts = [level_text(float(f"{code:.7g}") if code % 1 else code) for code in codes]
+    also = [
+        other for other, evidence in found.items() if other != name and evidence[0].keys() & codes
+    ]
+    given = texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
     raise DataError(
-        f"Column {name!r} has {text} in {count:,} rows, first in {source.place(first)}, far from "
-        f"its other values ({others.low:g} to {others.high:g}). "
+        f"Column {name!r} has {' or '.join(texts)} in {codes.total():,} rows, first in "
+        f"{source.place(first)}, far from its other values ({others.low:g} to {others.high:g}). "
         + (f"The same goes for {listing(also)}. " if also else "")
-        + f"If it marks a missing value, give na_values={text} (--na-values={text}); if it is "
-        f"real, keep_values={text}."
+        + f"If that marks a missing value, give na_values={given} (--na-values={','.join(texts)}); "
+        f"if it is real, keep_values={given}."
     )
 
 
@@ -59,44 +60,54 @@ def screen_for_codes(source: Source, names: Sequence[str]) -> None:
     """With a pass of its own. A fit finds its suspects in its first pass."""
     numeric = [name for name, found in source.types(names).items() if not found.is_text]
 
-    def suspects(rows: Chunk) -> set[tuple[str, float]]:
+    def suspects(rows: Chunk) -> set[str]:
         ends = (
             (n, f.reduce(rows.numbers(n), initial=np.nan))
             for n in numeric
             for f in (np.fmin, np.fmax)
         )
-        return {(name, float(end)) for name, end in ends if end in CODES}
+        return {name for name, end in ends if end in CODES}
 
     if numeric:
         refuse_codes(source, source.reduce(numeric, suspects, operator.or_))
 
 
-def _is_kept(source: Source, name: str, code: float) -> bool:
-    kept = source.reader.options.keep_values.numbers(source.own_name(name))
-    is_number = source.types([name])[name].kind == "number"
-    return not is_number or any(abs(value / code - 1) < 1e-7 for value in kept)
-
-
-def _evidence(source: Source, name: str, code: float) -> tuple[int, int, Moments] | None:
-    """Where the code is first, how often, and the other values; or None if it fits among them."""
+def _evidence(source: Source, name: str) -> tuple[Counter[float], int, Moments] | None:
+    """The codes that do not fit among the other values, the first row with one, and the others."""
+    if source.types([name])[name].kind != "number":
+        return None
 
     def summarise(rows: Chunk) -> list[Any]:
         values = rows.numbers(name)
-        others = values[np.isfinite(values) & ~np.isin(values, list(CODES))]
-        places = rows.positions[values == code]
-        counts = np.array([len(places), (others % 10 != 9).sum()])
-        return [places[:1].tolist(), [Moments.of(others)] if len(others) else [], counts]
+        is_code = np.isin(values, list(CODES))
+        others = values[np.isfinite(values) & ~is_code]
+        codes, firsts, counts = np.unique(values[is_code], return_index=True, return_counts=True)
+        places = list(zip(rows.positions[is_code][firsts].tolist(), codes.tolist(), strict=True))
+        tally = Counter(dict(zip(codes.tolist(), counts.tolist(), strict=True)))
+        return [
+            places,
+            tally,
+            [Moments.of(others)] if len(others) else [],
+            (others % 10 != 9).sum(),
+        ]
 
-    firsts, parts, counts = source.reduce(
+    places, tally, parts, not_in_nine = source.reduce(
         [name], summarise, lambda a, b: [*map(operator.add, a, b)]
     )
-    count, not_in_nine = counts.tolist()
-    if count < 2 or not parts:
+    if not parts:
         return None
     others: Moments = sum(parts[1:], parts[0])
-    # A design may be ±200, and prices may all end in 9.
-    if (code, others.high) == (-200, 200) or (code > 0 and not not_in_nine):
+    kept = source.reader.options.keep_values.numbers(source.own_name(name))
+
+    def is_suspect(code: float) -> bool:
+        # A design may be ±200, and prices may all end in 9.
+        if (code, others.high) == (-200, 200) or (code > 0 and not not_in_nine):
+            return False
+        gap = max(others.low - code, code - others.high)
+        is_far = gap > _FAR_SDS * np.sqrt(others.squares / others.count) or code < 0 <= others.low
+        return is_far and not any(abs(value / code - 1) < 1e-7 for value in kept)
+
+    codes = Counter({code: count for code, count in tally.most_common() if is_suspect(code)})
+    if codes.total() < 2:
         return None
-    gap = max(others.low - code, code - others.high)
-    is_far = gap > _FAR_SDS * np.sqrt(others.squares / others.count) or code < 0 <= others.low
-    return (firsts[0], count, others) if is_far else None
+    return codes, min(place for place, code in places if code in codes), others

@@ -28,7 +28,7 @@ class Tally:
     missing: Counter[str]
     n_zero_weight: int = 0
     # Columns whose least or greatest value is often a code for a missing one.
-    suspects: frozenset[tuple[str, float]] = frozenset()
+    suspects: frozenset[str] = frozenset()
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
@@ -94,7 +94,7 @@ class UsedRows:
         self.columns = list(dict.fromkeys([*self.required, *carried]))
         self._is_whole = False
         self._unmeasured = {*levels, *(set(needed) - set(inputs))}
-        self._cleared: set[tuple[str, float]] = set()
+        self._cleared: set[str] = set()
         for name, found in source.types(self.required).items():
             if found.doubt:
                 source.settle(name, as_factor=True)
@@ -192,7 +192,7 @@ class UsedRows:
             rows = _with_weight(rows, self.weighting)
         return rows, Tally(len(chunk), len(rows), counts, n_complete - len(rows), frozenset(codes))
 
-    def _screen(self, chunk: Chunk) -> tuple[list[str], list[tuple[str, float]]]:
+    def _screen(self, chunk: Chunk) -> tuple[list[str], list[str]]:
         """A column's ends show whether any of it is missing, infinite or perhaps a code."""
         flawed, codes = [], []
         for name in self.required if len(chunk) else ():
@@ -205,7 +205,7 @@ class UsedRows:
                 flawed.append(name)
                 low, high = np.fmin.reduce(values), np.fmax.reduce(values)
             if (low in CODES or high in CODES) and name not in self._unmeasured:
-                codes += [(name, float(end)) for end in (low, high) if end in CODES]
+                codes.append(name)
         return flawed, codes
 
     def _nothing_usable(self, tally: Tally) -> DataError:

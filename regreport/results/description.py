@@ -37,7 +37,10 @@ class Listing(Record, frozen=True):
 
 
 class Reading(Record, frozen=True, kw_only=True):
-    """How the data was read. `skipped`, `totals` and `footer` count rows above and below it."""
+    """How the data was read. `other_sheets` have the model's columns too.
+
+    `skipped` rows were above it, the `subheaders` among them; `totals` and `footer` were below.
+    """
 
     format: str | None = None
     compression: str | None = None
@@ -45,7 +48,9 @@ class Reading(Record, frozen=True, kw_only=True):
     sep: str | None = None
     sheet: str | None = None
     header: int | None = None
+    other_sheets: int = 0
     skipped: int = 0
+    subheaders: int = 0
     totals: int = 0
     footer: int = 0
     na_values: list[str] = []

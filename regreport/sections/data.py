@@ -12,7 +12,7 @@ from regreport.results.model import Model, Results
 from regreport.results.plots import FittedCurve
 from regreport.sections.clouds import curves_over_data, density_note
 from regreport.sections.generalised import outcome
-from regreport.sections.phrases import confidence, counted, largest_first, listed, rows
+from regreport.sections.phrases import confidence, counted, largest_first, listed
 from regreport.sections.reading import chosen_rows, how_read
 
 _MOST_PLOTTED_LEVELS = 12
@@ -21,7 +21,7 @@ _MOST_DESCRIBED = 40
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
-    yield Paragraph(join([chosen_rows(model), _rows_used(model)]))
+    yield Paragraph(_rows_used(model))
     if reading := how_read(model):
         yield Paragraph(reading, "note")
     if model.penalisation and len(model.terms) > _MOST_DESCRIBED:
@@ -52,12 +52,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 
 def _rows_used(model: Model) -> Text:
     data = model.data
-    source, read = (
-        "This selection" if data.selection else data.name or "The data",
-        rows(data.n_read),
-    )
     if not model.n_dropped:
-        return say("{source} has {rows}, and all were used.", source=source, rows=read)
+        return say("{read}, and all were used.", read=chosen_rows(model))
     causes = [
         counted(count, one, many)
         for count, one, many in (
@@ -70,8 +66,8 @@ def _rows_used(model: Model) -> Text:
         )
         if count
     ]
-    template = "{source} has {rows}. Of these, {causes}, which leaves {used}."
-    return say(template, source=source, rows=read, causes=listed(causes), used=data.n_used)
+    template = "{read}. Of these, {causes}, which leaves {used}."
+    return say(template, read=chosen_rows(model), causes=listed(causes), used=data.n_used)
 
 
 def _narrowed(model: Model) -> Model:

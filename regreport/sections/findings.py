@@ -233,7 +233,8 @@ def _fixed(wording: str) -> Callable[[Finding, Model], Text]:
 _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
     "drift": ("Change since the baseline", changes.drift),
     "dropped_rows": ("Rows left out", _dropped_rows),
-    "footer_rows": ("Rows below the data", reading.footer_rows),
+    "skipped_rows": ("Rows that are not data", reading.skipped_rows),
+    "other_sheets": ("Choice of sheet", reading.other_sheets),
     "similar_levels": ("Levels that look alike", reading.similar_levels),
     "aliased": ("Redundant columns", _aliased),
     "collinearity": ("Collinearity", _collinearity),

@@ -121,7 +121,10 @@ def _common_findings(fitted: Sequence[Group]) -> Text:
     counts = Counter(title for group in fitted for title in _flagged(group))
     if not counts:
         return say("No check gives a warning in any group that was fitted.")
-    parts = [say("{title} in {count}", title=title, count=n) for title, n in counts.most_common()]
+    parts = [
+        counted(n, "{title} in one group", "{title} in {count} groups", title=title)
+        for title, n in counts.most_common()
+    ]
     return say("Checks flag {parts}.", parts=listed(parts))
 
 
@@ -223,8 +226,16 @@ def _plot(label: str, shown: dict[str, Coefficient]) -> Plot:
     alt = say("The coefficient of {term} in each group.", term=label)
     if len(rows) <= _MOST_NAMED:
         return Plot(
-            alt, Axis(label), Axis(), [Intervals(list(shown), centres, low, high), Guide("x=0")]
+            alt,
+            Axis(say("Coefficient of {term}", term=label)),
+            Axis(),
+            [Intervals(list(shown), centres, low, high), Guide("x=0")],
         )
     ranks = range(1, len(rows) + 1)
     layers = Ribbon(ranks, low, high), Points(ranks, centres), Guide("y=0")
-    return Plot(alt, Axis("Groups, in order of estimate", "whole"), Axis(label), layers)
+    return Plot(
+        alt,
+        Axis("Groups, in order of estimate", "whole"),
+        Axis(say("Coefficient of {term}", term=label)),
+        layers,
+    )

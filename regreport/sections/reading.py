@@ -4,7 +4,7 @@ from regreport.document.text import Text, Textual, join, say
 from regreport.results.description import Reading
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections.phrases import counted, listed
+from regreport.sections.phrases import counted, listed, rows
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 _ENCODINGS = {"cp1252": "Windows-1252", "cp1251": "Windows-1251", "gb18030": "GBK"}
@@ -14,7 +14,7 @@ def how_read(model: Model) -> Text:
     reading = model.data.reading
     if reading is None:
         return ()
-    sentences = [_form(reading), _header(reading), _below(reading)]
+    sentences = [_form(reading), _header(reading), _left_out(reading)]
     for values, template in (
         (reading.na_values, "Declared to be missing: {items}."),
         (reading.keep_values, "Declared to be real values: {items}."),
@@ -36,21 +36,33 @@ def how_read(model: Model) -> Text:
 
 
 def chosen_rows(model: Model) -> Text:
-    selection = model.data.selection
-    if selection is None:
-        return ()
+    """How many rows there were, as a clause."""
+    data = model.data
+    if data.selection is None:
+        return say("{source} has {rows}", source=data.name or "The data", rows=rows(data.n_read))
     return say(
-        "Of the {total} rows of {source}, {count} have {conditions}.",
-        total=selection.n_rows,
-        source=model.data.name or "the data",
-        count=model.data.n_read,
-        conditions=join(selection.conditions, " and "),
+        "{source} has {rows} with {conditions}, among {total}",
+        source=data.name or "The data",
+        rows=rows(data.n_read),
+        conditions=join(data.selection.conditions, " and "),
+        total=data.selection.n_rows,
     )
 
 
-def footer_rows(finding: Finding, model: Model) -> Text:
+def skipped_rows(finding: Finding, model: Model) -> Text:
     assert model.data.reading is not None
-    return _below(model.data.reading)
+    return _left_out(model.data.reading)
+
+
+def other_sheets(finding: Finding, model: Model) -> Text:
+    return counted(
+        finding.values["count"],
+        "The data is from the sheet “{sheet}”, but another has the same columns. Name the right "
+        "one.",
+        "The data is from the sheet “{sheet}”, but {count} others have the same columns. Name "
+        "the right one.",
+        sheet=finding.values["sheet"],
+    )
 
 
 def similar_levels(finding: Finding, model: Model) -> Text:
@@ -88,10 +100,9 @@ def _form(reading: Reading) -> Textual:
 def _header(reading: Reading) -> Textual:
     if reading.format not in ("text", "workbook"):
         return ""
+    titles = reading.skipped - reading.subheaders
     skipped = counted(
-        reading.skipped,
-        "One line above the data was taken for a title or units, and left out.",
-        "{count} lines above the data were taken for titles or units, and left out.",
+        titles, "A line of title was left out.", "{count} lines of titles were left out."
     )
     if reading.header is None:
         header: Textual = "It has no header, so its columns are called V1, V2 and so on."
@@ -102,13 +113,18 @@ def _header(reading: Reading) -> Textual:
             else "The header is in row {line}."
         )
         header = say(template, line=reading.header) if reading.header > 1 else ""
-    return join([header, skipped if reading.skipped else ""])
+    return join([header, skipped if titles else ""])
 
 
-def _below(reading: Reading) -> Text:
+def _left_out(reading: Reading) -> Text:
     parts = [
         counted(count, one, many)
         for count, one, many in (
+            (
+                reading.subheaders,
+                "a row of units or names under the header",
+                "{count} rows of units or names under the header",
+            ),
             (
                 reading.totals,
                 "a row that sums up the others",
@@ -118,4 +134,4 @@ def _below(reading: Reading) -> Text:
         )
         if count
     ]
-    return say("Left out from below the data: {parts}.", parts=listed(parts)) if parts else ()
+    return say("Left out, as not being data: {parts}.", parts=listed(parts)) if parts else ()

@@ -55,10 +55,15 @@ def column_of(values: Sequence[Any], spelling: Spelling, read_text: TextReader) 
         return unusable(
             len(values), f"mixes dates with text, such as {values[position][:60]!r}", position
         )
-    if float in kinds:  # Then the point that Python writes is the decimal mark.
-        spelling = replace(spelling, decimal=".")
+    # Numbers among text are written as the text is said to be, or else with a point.
+    if any(isinstance(value, float) and value % 1 for value in values):
+        spelling = replace(spelling, decimal=spelling.decimal or ".")
+    texts = (
+        cell_text(v).replace(".", spelling.decimal or ".") if isinstance(v, float) else cell_text(v)
+        for v in values
+    )
     places: dict[str, int] = {}
-    codes = [places.setdefault(cell_text(value), len(places)) for value in values]
+    codes = [places.setdefault(text, len(places)) for text in texts]
     return read_text(np.array(codes), list(places), spelling)
 
 

@@ -15,11 +15,13 @@ from regreport.sources.chunk import OddValuesError, is_most
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 DATE = re.compile(
-    rf"""(\d{{4}}([-/.])\d\d?\2\d\d? | \d\d?([-/.])\d\d?\3(?:\d\d){{1,2}} | \d{{4}}年\d\d?月\d\d?日
+    rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?[ ])?
+    (\d{{4}}([-/.])\d\d?\2\d\d? | \d\d?([-/.])\d\d?\3(?:\d\d){{1,2}} | \d{{4}}年\d\d?月\d\d?日
     | \d\d?[-/ ]?{_MONTH}[-/ ]?(?:\d\d){{1,2}} | {_MONTH}\.?[ ]\d\d?,?[ ]\d{{4}})
-    (?:(?:,?[ ]+|T)(\d\d?:.*))?""",
+    (?:(?:,?[ ]+|[T:])(\d\d?:.*?)(?:[ ](?:UTC|GMT))?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_YEAR_FIRST = re.compile(r"\d\d-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 _EITHER = ["%Y %m %d", "%d %b %Y", "%d %b %y", "%b %d %Y"]
 _ORDERS = {True: ["%d %m %Y", "%d %m %y", *_EITHER], False: ["%m %d %Y", "%m %d %y", *_EITHER]}
 _CLOCKS = [
@@ -72,6 +74,12 @@ def dates(texts: Sequence[str], counts: Integers, dayfirst: bool | None) -> Date
             "looks like dates, but has",
             "Write all its dates in one way, best as 2024-01-31, and check any dayfirst option. "
             "If this marks a missing value, list it in na_values.",
+        )
+    if dayfirst is None and all(map(_YEAR_FIRST.fullmatch, {date for date, _ in parts})):
+        raise OddValuesError(
+            counts > 0,
+            "has dates whose year could be first or last, such as",
+            "Write the years in full or, if they are last, give dayfirst.",
         )
     if other is not None and (other == days).all():
         return Dates(days, None)

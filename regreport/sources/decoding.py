@@ -1,21 +1,24 @@
 """Bytes in any usual encoding as UTF-8."""
 
 import codecs
+import re
 
 import chardet
 
 from regreport.errors import DataError
 
 # One for each script: a table has too few letters to tell the many Latin code pages apart.
-_ENCODINGS = [
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030",
-    "cp932", "cp949",
-]  # fmt: skip
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+# With the fewest bytes beyond ASCII that its words have in a row.
+_CODE_PAGES = {"cp1252": 1, "gb18030": 2, "cp932": 2, "cp949": 2, "cp1251": 3}
+_SAMPLE_BYTES = 200_000
 
 
 def as_utf8(content: bytes, name: str, encoding: str | None = None) -> tuple[bytes, str]:
     """With no byte-order mark, and with the name of the encoding that it had."""
-    encoding = encoding or chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
+    run = max(map(len, re.findall(rb"[\x80-\xff]+", content[:_SAMPLE_BYTES])), default=1)
+    possible = _UNICODE + [name for name, least in _CODE_PAGES.items() if run >= least]
+    encoding = encoding or chardet.detect(content, include_encodings=possible)["encoding"]
     if encoding is None:
         raise DataError(
             f"{name} is not text, or any other kind of table that can be read. Save it as CSV."

@@ -20,7 +20,7 @@ from regreport.sources.arrow import arrow_column
 from regreport.sources.chunk import Notation, StoredColumn
 from regreport.sources.decoding import as_utf8
 from regreport.sources.grid import Grid
-from regreport.sources.layout import Row, matches
+from regreport.sources.layout import Row, RowNames, matches
 from regreport.sources.reader import File
 from regreport.sources.reading import SPACE, Reading
 from regreport.sources.texts import MISSING, are_values, tidy, typed_in
@@ -29,6 +29,7 @@ _SEPARATORS = "\t;|," + SPACE
 _FIRST_ROWS, _FIRST_BYTES, _FEWEST_ROWS = 1000, 200_000, 12
 _SNIFFED_ROWS = 80
 _LAST_ROWS = 120
+_RULE = re.compile(r"[-+=|: ]*(---|===)[-+=|: ]*")
 _NO_MARK = "\x01"
 
 
@@ -38,7 +39,7 @@ class DelimitedFile(Grid):
     def __init__(self, file: File, options: Reading, wanted: Collection[str]) -> None:
         options.allow_only("a text file", "sep", "encoding", "header", "footer")
         self.name = file.name
-        text, encoding = as_utf8(file.content, file.name, options.encoding)
+        text, encoding = as_utf8(file.content.removesuffix(b"\x1a"), file.name, options.encoding)
         separator = options.sep or _sniffed(text, wanted)
         self._text, self._separator = _regular(text, separator), separator
         self._trusts_points, self._is_searched = separator != ";", False
@@ -50,11 +51,15 @@ class DelimitedFile(Grid):
             first.append(row)
             if row.start > _FIRST_BYTES and len(first) >= _FEWEST_ROWS:
                 break
+        is_quoted = len(first) > 1 and all(self._text[row.start] == ord('"') for row in first)
+        row_names: RowNames = "quoted" if is_quoted else "never" if separator == "," else "perhaps"
         is_cut = not self._text.endswith((b"\n", b"\r"))
         super().__init__(
             file, options, wanted, first + self._last_rows(first, options.footer or 0), len(first),
-            is_cut, separator != ",", format="text", sep=separator, encoding=encoding,
+            is_cut, row_names, format="text", sep=separator, encoding=encoding,
         )  # fmt: skip
+        if self._last_quote >= self._start:
+            self._refuse_stray_quotes()
 
     def row_numbers(self, positions: Sequence[int]) -> list[int]:
         lines = self._uneven_lines
@@ -83,6 +88,25 @@ class DelimitedFile(Grid):
                 f"Line {row.line} of {self.name} has a quotation mark that is never closed. The "
                 "file may have been cut off."
             )
+
+    def _refuse_stray_quotes(self) -> None:
+        """Two of them would make one value of the rows between."""
+        text, separator = self._text, self._separator.encode()
+        closed = rb'"(?:[^"\n]++|"")*+"'
+        spanning = rb'(?<![^\n%b])(?:%b|("(?:[^"]++|"")*+"))' % (re.escape(separator), closed)
+        pattern = re.compile(rb'(?=")' + spanning)
+        for found in pattern.finditer(text, self._start, self._stop):
+            if found[1]:
+                start, stop = text.rfind(b"\n", 0, found.start()) + 1, text.find(b"\n", found.end())
+                lines = text[start : stop if stop >= 0 else None].split(b"\n")
+                if len(self.names) > 1 and all(
+                    line.count(separator) + 1 == len(self.names) for line in lines
+                ):
+                    number = text.count(b"\n", 0, start) + 1
+                    raise DataError(
+                        f"A quotation mark in line {number} of {self.name} would make one value of "
+                        f"{len(lines):,} whole rows. Remove it, or double it inside quotes."
+                    )
 
     def _last_rows(self, first: list[Row], fewest: int) -> list[Row]:
         """The last few of those after the first. Their lines are not counted."""
@@ -149,7 +173,11 @@ class DelimitedFile(Grid):
             raise self._explain(error) from None
 
     def _on_ragged(self, row: Any) -> str:
-        return "error" if row.text.replace(self._separator, "").strip() else "skip"
+        return (
+            "error"
+            if row.text.replace(self._separator, "").strip() and not _RULE.fullmatch(row.text)
+            else "skip"
+        )
 
     def _explain(self, error: Exception) -> DataError:
         for row in self._data_rows():
@@ -182,7 +210,8 @@ def _rows(text: bytes, separator: str, start: int, line: int, stop: int | None) 
 
     reader, first = csv.reader(lines(), delimiter=separator), line
     for fields in reader:
-        if any(cells := [*map(tidy, fields)]):
+        cells = [*map(tidy, fields)]
+        if any(cells) and not all(_RULE.fullmatch(cell) for cell in cells if cell):
             yield Row(line, start, end, cells, after_gap)
         line, start, after_gap = first + reader.line_num, end, not any(cells)
 
@@ -223,7 +252,12 @@ def _sniffed(text: bytes, wanted: Collection[str]) -> str:
     # A title or a note may have the right length by chance.
     even = max((split.n_even for split in splits), default=0)
     splits = [split for split in splits if split.n_even >= max(even - 4, even / 2)]
-    return max(splits, key=lambda split: split.share_of_values).separator if splits else ","
+    best = max(splits, key=lambda split: split.n_values).separator if splits else ","
+    # Under a lone name, a comma is a decimal mark.
+    is_lone = not named and matches(
+        [lines.partition(b"\n")[0].decode(errors="replace").strip('" \r')], wanted
+    )
+    return ";" if best == "," and is_lone else best
 
 
 class _Split(NamedTuple):
@@ -232,7 +266,7 @@ class _Split(NamedTuple):
     n_rows: int
     n_even: int
     n_named: int
-    share_of_values: float
+    n_values: int
 
 
 def _split(lines: bytes, separator: str, wanted: Collection[str]) -> _Split:
@@ -243,10 +277,8 @@ def _split(lines: bytes, separator: str, wanted: Collection[str]) -> _Split:
     divided = [cells for cells in rows if len(cells) > 1]
     width, even = next(iter(Counter(map(len, divided)).most_common(1)), (0, 0))
     named = max((matches(cells, wanted) for cells in divided), default=0) if wanted else 0
-    cells = [cell for row in [r for r in divided if len(r) == width][-10:] for cell in row[:30]]
-    return _Split(
-        separator, width, len(rows), even, named, sum(are_values(cells)) / (len(cells) or 1)
-    )
+    cells = [cell for row in [r for r in divided if len(r) == width][-10:] for cell in row[:100]]
+    return _Split(separator, width, len(rows), even, named, sum(are_values(cells)))
 
 
 def _has_gaps(column: Any) -> bool:

@@ -2,33 +2,26 @@
 
 from __future__ import annotations
 
-import re
+import itertools
 from abc import abstractmethod
 from collections.abc import Collection
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from regreport.arrays import Floats
 from regreport.errors import DataError
-from regreport.sources.chunk import StoredColumn
-from regreport.sources.layout import Row, Sample
+from regreport.sources.layout import Row, RowNames, Sample
 from regreport.sources.numerals import decimal_mark
 from regreport.sources.reader import File, Reader
 from regreport.sources.reading import Reading
+from regreport.sources.summaries import MOST_SUMMARY_ROWS, Claim, is_borne_out, label_of, stands_out
 from regreport.sources.texts import Spelling, typed_in
 
-_TOTAL = re.compile(
-    r"\W*((grand|overall) |sub)?(tota(l|le|ls|les|ux|al)|sum|suma|summe|(ins)?gesamt"
-    r"|合计|总计|合計|итого)( general| général)?\W*",
-    re.IGNORECASE,
-)
-_AVERAGE = re.compile(
-    r"\W*(mean|average|avg|promedio|media|mittelwert|moyenne|平均)\W*", re.IGNORECASE
-)
 _MOST_SUMMED = 8
-_FEWEST_UNLABELLED = 6
 _MOST_EVIDENCE = 100_000
 
 
@@ -46,19 +39,27 @@ class Grid(Reader):
         ends: list[Row],
         n_first: int,
         is_cut: bool = False,
-        row_names: bool = False,
+        row_names: RowNames = "never",
         **facts: Any,
     ) -> None:
         """`ends` are the first `n_first` rows and then, of any others, the last."""
         if not (first := ends[:n_first]):
             raise DataError(f"{file.name} is empty. It needs rows of data.")
         sample = Sample(file.name, self.row_noun, first)
-        top = sample.top(wanted, options.header, row_names)
+        top = sample.top(wanted, options, row_names)
         header, self._body = top.header and top.header.line, first[top.n_rows :]
         if not self._body:
             raise DataError(f"{file.name} has no rows of data. Check the export.")
         skipped = top.n_rows - bool(header)
-        super().__init__(file, top.names, options, header=header, skipped=skipped, **facts)
+        super().__init__(
+            file,
+            top.names,
+            options,
+            header=header,
+            skipped=skipped,
+            subheaders=top.n_subheaders,
+            **facts,
+        )
         self._start, self._stop = self._body[0].start, ends[-1].stop
         last = ends[top.n_rows + 1 :]
         n_notes = sample.n_notes(last, is_cut) if options.footer is None else options.footer
@@ -68,7 +69,8 @@ class Grid(Reader):
             self._stop, self.facts["footer"] = last[-n_notes].start, n_notes
             del last[-n_notes:]
         if options.footer is None:
-            self._leave_out_totals(last, sample.measured)
+            self._measured = sample.measured
+            self._leave_out_totals([self._body[0], *last])
 
     @abstractmethod
     def _typed_cells(self, row: Row) -> list[str]:
@@ -86,70 +88,64 @@ class Grid(Reader):
         cells = (cell for row in rows for cell in self._typed_cells(row))
         return self.options.decimal or decimal_mark([c for c in cells if "." in c or "," in c])
 
-    def _leave_out_totals(self, last: list[Row], measured: list[int]) -> None:
-        """A total, and perhaps an average beside it."""
-        count = next(
-            (k for k, row in enumerate(reversed(last[-3:])) if not _label(row)), min(len(last), 3)
-        )
-        rows = last[-max(count, 1) :]
-        if not rows or any(len(row.cells) > len(self.names) for row in rows):
+    def _leave_out_totals(self, rows: list[Row]) -> None:
+        """A block of summaries at the end, or else a total at the start. `rows` are both ends."""
+        labels = [label_of(row, rows) for row in rows[1:][-MOST_SUMMARY_ROWS:]]
+        block = list(itertools.takewhile(lambda label: label[0], reversed(labels)))[::-1]
+        while block and block[0][0] == "other":  # Words such as N may be ordinary levels.
+            del block[0]
+        if len(rows) < 2:
             return
-        stop, self._stop = self._stop, rows[0].start
-        verdicts = [self._summarises(row, measured) for row in rows]
-        if all(verdicts):
-            self.facts["totals"] = len(rows)
+        kinds = [kind for kind, _ in block] or [""]
+        first, stop = rows[-len(kinds)], self._stop
+        self._stop = first.start
+        if self._summarises(first, kinds[0], rows[: -len(kinds)]):
+            self.facts["totals"] = len(kinds)
             return
         self._stop = stop
-        if labels := [label for row in rows if _TOTAL.fullmatch(label := _label(row))]:
+        if kinds[0] == "total" or len(set(kinds) - {"perhaps total"}) > 1:
             below = self.facts.get("footer", 0)
             raise DataError(
-                f"{self.name} ends in a row called {labels[0]!r} that is not the sum of the "
-                "others. Look for subtotals or lost rows. To leave it out use "
-                f"footer={below + len(rows)}; to keep it, footer={below}."
+                f"{self.name} ends in a row called {block[0][1]!r} that is not the "
+                f"{'mean' if kinds[0] == 'mean' else 'sum'} of the others. Look for subtotals or "
+                f"lost rows. To leave it out use footer={below + len(kinds)}; to keep it, "
+                f"footer={below}."
             )
+        if "total" in (kind := label_of(rows[0], rows)[0]):
+            self._start = rows[1].start
+            if self._summarises(rows[0], kind, rows[1:]):
+                self.facts["totals"], self._body = 1, self._body[1:]
+            else:
+                self._start = rows[0].start
 
-    def _summarises(self, row: Row, measured: list[int]) -> bool:
-        label = _label(row)
-        claimed = {
-            k: self._number(row, k) for k in measured[: 3 * _MOST_SUMMED] if k < len(row.cells)
-        }
-        claimed = dict([(k, v) for k, v in claimed.items() if np.isfinite(v) and v][-_MOST_SUMMED:])
-        if not label and not self._stands_out(row, claimed):
+    def _summarises(self, row: Row, kind: str, others: list[Row]) -> bool:
+        """Against the rows from `_start` to `_stop`, among which are the `others`."""
+        if len(row.cells) > len(self.names):
             return False
-        agreeing = 0
-        columns: list[StoredColumn] = self._read(list(claimed)) if claimed else []
-        for value, column in zip(claimed.values(), columns, strict=True):
-            if isinstance(column.values, np.ndarray):
-                values = column.values[np.isfinite(column.values)]
-                total = values.sum(dtype=float) / (len(values) or 1) ** bool(
-                    _AVERAGE.fullmatch(label)
-                )
-                # A labelled total may add values that are shown rounded.
-                is_enough = label or np.count_nonzero(values) >= _FEWEST_UNLABELLED - 1
-                agreeing += bool(is_enough and abs(total / value - 1) < (5e-3 if label else 1e-7))
-        if label:
-            return agreeing > 0 or (not claimed and not _AVERAGE.fullmatch(label))
-        return agreeing >= max(1 if "" in row.cells else 2, len(claimed) / 2)
+        places = [k for k in self._measured if k < min(len(row.cells), len(self.names))]
+        claims = {}
+        for place in places[: 3 * _MOST_SUMMED]:
+            if np.isfinite(value := self._numbers([row], place)[0]) and value:
+                last_digit = Decimal(f"{value:.15g}").as_tuple().exponent
+                claims[place] = Claim(value, 10.0 ** min(int(last_digit), 0))
+        claims = dict(list(claims.items())[-_MOST_SUMMED:])
+        if not claims:
+            return kind == "total"
+        if not kind and not stands_out(claims, lambda place: self._numbers(others[-20:], place)):
+            return False
+        columns = {
+            place: column.values if isinstance(column.values, np.ndarray) else np.zeros(0)
+            for place, column in zip(claims, self._read(list(claims)), strict=True)
+        }
+        return is_borne_out(kind, claims, columns)
 
-    def _stands_out(self, row: Row, claimed: dict[int, float]) -> bool:
-        """A quick look, which spares an ordinary file a second reading."""
-        others = [other for other in self._body[:20] if other.start < row.start]
-        larger = [
-            abs(value) > 2 * np.fmax.reduce([abs(self._number(other, k)) for other in others])
-            for k, value in claimed.items()
-        ]
-        return len(others) >= _FEWEST_UNLABELLED - 1 and 0 < 2 * sum(larger) >= len(larger) - 1
-
-    def _number(self, row: Row, place: int) -> float:
-        cells = row.cells[place : place + 1] or [""]
-        column = typed_in(np.zeros(1, int), cells, self.spelling(place))
-        values = column.values
+    def _numbers(self, rows: list[Row], place: int) -> Floats:
+        cells = ["".join(row.cells[place : place + 1]) for row in rows]
+        spelling = replace(self.spelling(place), elsewhere=lambda is_point: self._decimal or ".")
+        column = typed_in(np.arange(len(cells)), cells, spelling)
+        is_number = column.type.kind == "number"
         return (
-            float(values[0])
-            if column.type.kind == "number" and isinstance(values, np.ndarray)
-            else np.nan
+            column.values
+            if is_number and isinstance(column.values, np.ndarray)
+            else np.full(len(cells), np.nan)
         )
-
-
-def _label(row: Row) -> str:
-    return next((c for c in row.cells if c and (_TOTAL.fullmatch(c) or _AVERAGE.fullmatch(c))), "")

@@ -18,7 +18,8 @@ from regreport.sources.chunk import OddValuesError, is_most
 
 _CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪฿₫元]"
 _SHAPE = re.compile(
-    rf"""(?P<open>\()?(?P<sign>[-+])?[ ]?(?P<before>{_CURRENCY}|(?:USD|EUR|GBP|CHF)(?=[ ]))?[ ]?
+    rf"""(?P<open>\()?(?P<sign>[-+])?[ ]?
+    (?P<before>{_CURRENCY}|(?:USD|EUR|GBP|CHF|kr\.?|Rs\.?)(?=[ ]))?[ ]?
     (?P<inner>[-+(])?
     (?P<core>(?:[Z9](?:[9.,']|[ ](?=999))*|[.,]9+)(?:[eE][-+]?9+)?)
     (?P<gap>[ ]?)(?P<after>%|{_CURRENCY}|(?:°|[^\W\d])[\w/°.]{{0,9}})?

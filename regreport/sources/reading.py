@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -45,7 +46,7 @@ class Declared:
         numbers = []
         for text in self.texts(column):
             try:
-                numbers.append(float(text.replace("−", "-")))
+                numbers.append(float(re.sub(r",(?!\d{3}$)", ".", text.replace("−", "-"))))
             except ValueError:
                 continue
         return numbers

@@ -24,11 +24,14 @@ _MOST_CELLS = 200_000_000
 class Sheet(Grid):
     """Rows have the numbers that the spreadsheet shows."""
 
+    # Text among cells that could have been numbers is a sign of another locale.
+    _trusts_points = False
+
     def __init__(self, file: File, options: Reading, wanted: Collection[str]) -> None:
         options.allow_only("a workbook", "sheet", "header", "footer")
         try:
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.content))
-            sheet = _chosen(book, file.name, options.sheet, wanted)
+            sheet, others = _chosen(book, file.name, options.sheet, wanted)
         except calamine.CalamineError as error:
             raise DataError(
                 f"Cannot read {file.name} as a workbook: {error}. It may be damaged or locked."
@@ -45,7 +48,14 @@ class Sheet(Grid):
         first = places[:_FIRST_ROWS]
         ends = [*map(self._row, [*first, *places[_FIRST_ROWS:][-_LAST_ROWS:]])]
         super().__init__(
-            file, options, wanted, ends, len(first), format="workbook", sheet=sheet.name
+            file,
+            options,
+            wanted,
+            ends,
+            len(first),
+            format="workbook",
+            sheet=sheet.name,
+            other_sheets=others,
         )
 
     def row_numbers(self, positions: Sequence[int]) -> list[int]:
@@ -63,30 +73,31 @@ class Sheet(Grid):
         return [column_of([row[k] for row in rows], self.spelling(k), typed_in) for k in places]
 
 
-def _chosen(book: Any, name: str, sheet: str | int | None, wanted: Collection[str]) -> Any:
-    """By default, the first visible sheet among those with most of the wanted names."""
+def _chosen(
+    book: Any, name: str, sheet: str | int | None, wanted: Collection[str]
+) -> tuple[Any, int]:
+    """By default, the first visible sheet with most of the wanted names, and how many tie."""
     names = book.sheet_names
     if sheet is None:
-        best, most = None, (-1, False)
+        best, most, ties = None, (-1, False), 0
         for about in book.sheets_metadata:
-            if (
-                about.visible == calamine.SheetVisibleEnum.Visible
-                and about.typ == calamine.SheetTypeEnum.WorkSheet
+            if (about.visible, about.typ) == (
+                calamine.SheetVisibleEnum.Visible,
+                calamine.SheetTypeEnum.WorkSheet,
             ):
                 found = _load(book, about.name)
                 rows = ([*map(cell_text, row)] for row in found.to_python(nrows=60))
                 merit = max((matches(row, wanted) for row in rows), default=0), found.width > 1
+                ties += bool(merit == most and merit[0])
                 if found.width and merit > most:
-                    best, most = found, merit
-                if most >= (len(wanted), True):
-                    break
+                    best, most, ties = found, merit, 0
         if best is None:
             raise DataError(f"{name} is empty. It needs rows of data.")
-        return best
+        return best, ties
     if str(sheet) in names:
-        return _load(book, str(sheet))
+        return _load(book, str(sheet)), 0
     if str(sheet).isdecimal() and 0 < int(sheet) <= len(names):
-        return _load(book, names[int(sheet) - 1])
+        return _load(book, names[int(sheet) - 1]), 0
     raise DataError(
         f"{name} has no sheet {sheet!r}; numbers start at 1. "
         f"{suggestion(str(sheet), names, 'sheets')}"

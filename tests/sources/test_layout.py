@@ -48,13 +48,13 @@ def test_lines_keep_their_numbers_among_titles_and_gaps(saved):
     content = "Trial\n\nx,y\n" + ROWS.replace("\n3.0", "\n,\n\n3.0") + "Total,44.2\n\nSource: us\n"
     fit = rr.ols("y ~ x", saved(content))
     assert list(fit.observations().index) == [4, 5, 8, 9, 10, 11, 12, 13]
-    assert finding(fit, "footer_rows").values == {"totals": 1, "notes": 1}
+    assert finding(fit, "skipped_rows").values == {"totals": 1, "notes": 1, "subheaders": 0}
     assert "a row that sums up the others and a line of notes" in str(fit)
 
 
 def test_a_last_row_that_only_happens_to_be_a_sum_is_kept(saved):
     fit = rr.ols("y ~ x", saved("x,y\n1,2\n2,3\n3,5\n"))
-    assert (fit.n_obs, "footer_rows" in codes(fit)) == (3, False)
+    assert (fit.n_obs, "skipped_rows" in codes(fit)) == (3, False)
 
 
 def test_a_letter_far_into_a_file_that_began_as_ascii(saved):
@@ -112,6 +112,7 @@ def test_sheets(tmp_path):
         line().head(5).to_excel(book, sheet_name="2024", index=False)
     fit = rr.ols("y ~ x", path)
     assert is_the_line(fit) and fit.observations().index[0] == 5
+    assert finding(fit, "other_sheets").values == {"sheet": "2023", "count": 1}
     assert "the sheet “2023”" in fit.report().to_bytes("html").decode()
     assert [rr.ols("y ~ x", path, sheet=sheet).n_obs for sheet in ("2024", 2024, 3)] == [5, 5, 5]
     with pytest.raises(rr.DataError, match=r"no sheet 'notes'.*Did you mean 'Notes'"):
@@ -123,3 +124,77 @@ def test_a_sheet_whose_dates_were_half_converted(tmp_path):
     line(x=days).to_excel(path := tmp_path / "book.xlsx", index=False)
     with pytest.raises(rr.DataError, match="mixes dates with text, such as '13/01/2024', in row 9"):
         rr.ols("y ~ x", path)
+
+
+FIVE = "g,x,y / a,1,2 / b,2,5 / c,4,7 / d,5,7 / e,9,20"
+THIRTY = " / ".join(f"r{k},2020,{k % 7}.5,{k}" for k in range(1, 31))
+
+
+@pytest.mark.parametrize(
+    ("lines", "n_obs"),
+    [
+        ("g,x,y / Bank,2019,2 / Tech,2020,5 / Oil,2021,5 / Bank,2022,9 / Media,2021,200", 5),
+        ("x,y,g / 1,2,Good / 2,5,Poor / 3,5,Good / 2,70,Average", 4),
+        ("id,x,y,p,q,r / #1,1,2,1,1,1 / #2,2,4,1,2,1 / #3,3,5,2,2,2 / #4,5,9,,,", 4),
+        ("g,x,y / M,1,2 / F,2,5 / Total,3,7 / M,1,3 / F,4,5 / Total,5,8", 6),
+        (f"{FIVE} / Mean,4.2,8.2 / SD,3.1,6.9", 5),
+        (f"{FIVE} /  / Total,21,41 / Count,5,5", 5),
+        (f"{FIVE} / Total UK,21,41", 5),
+        (FIVE.replace("y /", "y / Total,21,41 /"), 5),
+        (FIVE.replace("y /", "y / ,(1),(2) /"), 5),
+        (FIVE.replace("a,1,2", "China,1400,900") + " / World,1420,939", 5),
+        (f"g,year,x,y / {THIRTY} / Yhteensä,2020,3.4,465", 30),
+        ('"x" "y" / "3" 1 2 / "1" 2 4 / "7" 3 5', 3),
+        (" x | y / ---+--- / 1 | 2.1 / 2 | 3 / 3 | 5 / (3 rows)", 3),
+        ("+---+---+ / | x | y | / +---+---+ / | 1 | 2 | / | 2 | 3 | / | 3 | 5 | / +---+---+", 3),
+        ("# x y / 1 2.1 / 2 3 / 3 5", 3),
+        ("x,y / a,kg / a,1 / b,2".replace("a,kg", ",kg"), 2),
+    ],
+)
+def test_what_is_data_and_what_is_not(saved, lines, n_obs):
+    fit = rr.ols("y ~ x", saved(lines.replace(" / ", "\n") + "\n"))
+    assert (fit.n_obs, fit.n_dropped) == (n_obs, 0)
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (FIVE.replace("y /", "y / z,<0.5,<0.1 /"), "'<0.1' in line 2"),
+        (FIVE.replace("y /", "y / z,refused,refused /"), "'refused' in line 2"),
+        (FIVE.replace("b,", '",').replace("d,", '",'), "mark in line 3 .* 3 whole rows"),
+        ("id\tx\ty / 1\t3\t10\t0 / 2\t5\t14\t1 / 3\t6\t19\t0", "Line 2 .* has 4 fields"),
+        ("g x y / Ann Lee 1 2 / Bo Kim 2 4 / Cy Ito 3 5", "Line 2 .* has 4 fields"),
+        ("x,y / 24-01-11,1 / 24-01-12,2 / 24-01-13,4", "year could be first or last"),
+        ("x,y / 1,1 / 2,3 / 3,2 / 99,1 / 99,2 / 999,3", "has 99 or 999 in 3 rows"),
+    ],
+)
+def test_what_cannot_be_told_is_refused(saved, lines, words):
+    with pytest.raises(rr.DataError, match=words):
+        rr.ols("y ~ x", saved(lines.replace(" / ", "\n") + "\n"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "encoding", "column", "values"),
+    [
+        ('"","a","y" / "1","u","v" / "2","w","v"', "ascii", "a", ["u", "w"]),
+        ("country,2020,2021 / a,1,2.1 / b,2,3", "ascii", "2020", [1, 2]),
+        (
+            '"";"a";"b";"y" / "1";"u";"k";-1,9 / "2";"w";"k";2,5 / "3";"w";"j";2,25',
+            "ascii",
+            "y",
+            [-1.9, 2.5, 2.25],
+        ),
+        ("x,y / £1.50,1 / £2.50,4", "cp1252", "x", [1.5, 2.5]),
+        ("sex,y / 男,1 / 女,4 / 男,2", "gbk", "sex", ["男", "女", "男"]),
+        ("город,y / Москва,1 / Казань,4", "cp1251", "город", ["Москва", "Казань"]),
+    ],
+)
+def test_reading_with_no_formula_to_go_by(saved, lines, encoding, column, values):
+    assert list(rr.read(saved(lines.replace(" / ", "\n") + "\n", encoding))[column]) == values
+
+
+@pytest.mark.parametrize(
+    "lines", ["y / 1,5 / 2,5 / 5", '"y" / "1" 1.5 / "2" 4.5', "y / 1.5 / 4.5 /  / Source: us"]
+)
+def test_a_lone_column(saved, lines):
+    close(rr.ols("y ~ 1", saved(lines.replace(" / ", "\n"))).coefficients["estimate"], [3])

@@ -125,7 +125,7 @@ def test_any_formula_or_condition_gives_a_fit_or_our_own_error(text):
         ("x > 6", [6, 7]),
         ('g != "a" & x < 5', [1, 3]),
         ('g == "b" | x == 1', [0, 1, 3, 5, 7]),
-        ('!(g %in% c("b")) & x < 6', [2, 4]),
+        ('!(g %in% c("b")) & x < 6', [0, 2, 4]),
         ("is.na(G) | x == 8", [0, 7]),
     ],
 )
@@ -133,3 +133,20 @@ def test_where_treats_missing_values_as_r_does(where, rows):
     fit = rr.ols("y ~ 1", line(g=pd.Series([None, *"bababab"])), where=where)
     assert (list(fit.observations().index), fit.n_dropped) == (rows, 0)
     assert fit.report().results.models[0].data.selection.n_rows == 8
+
+
+@pytest.mark.parametrize(
+    ("where", "words"),
+    [
+        ("day >= 2024-01-05", "in quotes"),
+        ('g != "A"', "Did you mean 'a'"),
+        ("code < 3", "has -999"),
+    ],
+)
+def test_a_slip_in_a_condition_is_refused(where, words):
+    data = line(
+        day=pd.date_range("2024-01-01", periods=8), g=list("ab") * 4, code=[-999, 1, 2, 4] * 2
+    )
+    with pytest.raises(rr.RegreportError, match=words):
+        rr.ols("y ~ x", data, where=where)
+    assert rr.ols("y ~ code", data, where="code > 0").n_obs == 6
