@@ -34,6 +34,9 @@ PROCESSES = {
     "Logistic, 500 rows, 10 terms": process(
         500, 10, lambda r, d: r.logistic(size=len(d)), rr.logit
     ),
+    "Ridge, 200 rows, 10 terms, unequal variance": process(
+        200, 10, lambda r, d: np.exp(d["x0"] / 2) * normal(r, d), rr.ridge
+    ),
     "Lasso, 200 rows, 10 terms": process(200, 10, normal, rr.lasso),
 }
 

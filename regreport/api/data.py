@@ -13,7 +13,7 @@ from regreport.design.filters import filtered
 from regreport.design.functions import CONSTANTS
 from regreport.design.rows import Roles
 from regreport.design.syntax import Formula, column_candidates, parse_condition
-from regreport.errors import UnknownOptionError
+from regreport.errors import FormulaError, UnknownOptionError
 from regreport.sources import open_source
 from regreport.sources.chunk import Labels, Values
 from regreport.sources.reading import Reading
@@ -61,7 +61,11 @@ def checked_options(options: Mapping[str, Any]) -> tuple[Reading, Formula | None
             raise UnknownOptionError(name, set(known) - {"by"})
     where = options.get("where")
     reading = Reading.of({name: value for name, value in options.items() if name != "where"})
-    return reading, None if where is None else parse_condition(where)
+    try:
+        return reading, None if where is None else parse_condition(where)
+    except FormulaError as error:
+        error.args = (str(error).replace("formula", "where", 1),)
+        raise
 
 
 def wanted_names(formula: Formula, roles: Roles | None = None) -> list[str]:

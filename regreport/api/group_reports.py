@@ -21,7 +21,8 @@ from regreport.api.file_names import INDEX, file_names
 from regreport.api.groups import Grouping, nothing_fitted
 from regreport.api.plans import ModelPlan
 from regreport.api.reports import Index, Layout, Report, now
-from regreport.errors import RegreportError, UsageError
+from regreport.checks.drift import vanished_groups
+from regreport.errors import DataError, RegreportError, UsageError
 from regreport.models.changes import obstacles
 from regreport.progress import progress
 from regreport.results.changes import Snapshot
@@ -33,6 +34,7 @@ from regreport.sources.source import Source
 GROUP = "{group}"
 # Fewer are done before other processes could start.
 _FEWEST_SHARED = 8
+_FEWEST_HIDDEN = 5
 _IDLE_SECONDS = 10
 _WITHHELD = "The cause is withheld here, since it may name a row."
 
@@ -88,11 +90,13 @@ class GroupReports:
         batch: outputs.Batch,
         baseline: GroupIndex | None = None,
         accepted: bool = False,
+        reserved: Sequence[Path] = (),
     ) -> Index:
         grouping, source = self._grouping, self._grouping.source
         patterns = {index_path(path): _pattern(path) for path in paths}
         inputs = [source.path] if source.path else []
         formats = outputs.check_destinations(list(patterns), inputs)
+        taken = {os.path.realpath(path).casefold() for path in (*reserved, *patterns)}
         created, groups = now().isoformat(timespec="seconds"), []
         for group, contents in self._rendered(set(formats.values()), created, baseline, accepted):
             _log.info("Group %r: %s", group.value, group.failure or "done")
@@ -105,6 +109,10 @@ class GroupReports:
             for path, pattern in patterns.items() if contents else ():
                 target = Path(pattern.replace(GROUP, group.file))
                 outputs.refuse_input(target, inputs)
+                if os.path.realpath(target).casefold() in taken:
+                    raise UsageError(
+                        f"The report of {group.value!r} would replace {target}. Move one of them."
+                    )
                 outputs.make_folder_for(target)
                 batch.stage(target, contents[formats[path]])
         if len(self.failures) == len(groups):
@@ -116,9 +124,11 @@ class GroupReports:
             for path, pattern in patterns.items()
         }
         earlier = [group.value for group in baseline.groups] if baseline else []
+        vanished = [value for value in earlier if value not in grouping.rows]
         results = GroupIndex(
             schema_version=SCHEMA_VERSION,
-            title=self._plan.layout.title,
+            title=self._plan.layout.title
+            and self._plan.layout.title.replace(GROUP, f"each {grouping.by}"),
             created=created,
             paper=self._plan.layout.paper,
             data=source.name if source.path else None,
@@ -126,7 +136,10 @@ class GroupReports:
             n_ungrouped=grouping.n_ungrouped,
             links=links,
             groups=_with_obstacles(groups),
-            vanished=[value for value in earlier if value not in grouping.rows],
+            vanished=vanished,
+            conditions=list(source.conditions),
+            since=baseline.created if baseline else None,
+            findings=vanished_groups(vanished, accepted),
         )
         index = Index(results)
         index.stage(formats, batch)
@@ -194,13 +207,19 @@ def _render(
     created: str,
     baseline: Baseline | None,
 ) -> tuple[Group, dict[str, bytes]]:
-    title = plan.layout.title and f"{plan.layout.title}: {group.value}"
+    title = plan.layout.title
+    title = title and (title if GROUP in title else f"{title}: {GROUP}").replace(GROUP, group.value)
     try:
         results = (
             dataclasses.replace(plan, layout=dataclasses.replace(plan.layout, title=title))
             .report(source)
             .results
         )
+        if (
+            plan.layout.rows == "none"
+            and min(m.data.n_used for m in results.models) < _FEWEST_HIDDEN
+        ):
+            raise DataError(f"With under {_FEWEST_HIDDEN} rows, a report would reveal them.")
         results = replace(results, created=created)
         report = Report(baseline.compared(results) if baseline else results)
         contents = {name: report.to_bytes(name) for name in formats}

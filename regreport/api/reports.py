@@ -113,7 +113,8 @@ class Index(Saveable):
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for group in self.results.groups for finding in group.findings]
+        groups = self.results.groups
+        return self.results.findings + [finding for group in groups for finding in group.findings]
 
     def summary(self) -> str:
         return render_text(Pages(index.brief(self.results)))

@@ -2,19 +2,19 @@
 
 from regreport.checks.outcome import Outcome
 from regreport.results.changes import Shift
-from regreport.results.findings import Finding
+from regreport.results.findings import Finding, Severity
 from regreport.results.model import Model
 
 # Shared among all the tests of a run. It is under 5%, since their errors are only estimates.
 FALSE_ALARMS = 0.02
 # Of a coefficient itself, or of the residual SD for one SD of its column.
 _LEAST_COEFFICIENT = 0.05
-_LEAST = {"level": 0.1, "spread": 0.15, "incomplete": 0.05}
+_LEAST = {"rows": 0.6, "level": 0.1, "mean": 0.1, "spread": 0.15, "incomplete": 0.05}
 
 
 def drift(model: Model) -> Outcome:
     changes = model.changes
-    if changes is None or changes.is_new:
+    if changes is None:
         return "not applicable"
 
     def is_material(shift: Shift, least: float) -> bool:
@@ -26,6 +26,12 @@ def drift(model: Model) -> Outcome:
     others = [
         key for key, least in _LEAST.items() if changes[key] and is_material(changes[key], least)
     ]
+    others += [key for key in ("is_new", "is_redefined") if changes[key]]
     if not terms and not others:
         return "passed"
     return Finding("drift", "note" if changes.accepted else "warning", terms, {"others": others})
+
+
+def vanished_groups(values: list[str], accepted: bool) -> list[Finding]:
+    severity: Severity = "note" if accepted else "warning"
+    return [Finding("drift", severity, [], {"vanished": values})] if values else []

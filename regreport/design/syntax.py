@@ -277,7 +277,9 @@ class _Parser:
             return self._error(f"the quote {text} is never closed.")
         found = "the formula ends" if kind == "end" else f"found {text!r}"
         hint = ""
-        if kind in ("name", "number", "other"):
+        if text.lower() in ("and", "or"):
+            hint = " Write '&' for and, and '|' for or."
+        elif kind in ("name", "number", "other"):
             hint = " Put a name that has spaces or symbols in backticks: `dose (mg)`."
         return self._error(f"expected {wanted}, but {found}.{hint}")
 

@@ -45,12 +45,13 @@ class Job:
                 )
             self._parameters = Parameters(table.pop("params", {}), given, now().date())
             self.by: str | None = table.pop("by", None)
+            self._own_names = dict.fromkeys(["group", self.by], GROUP) if self.by else {}
             self.threshold = Threshold(table.get("fail_on", "problem"))
             self._locate(table)
             self.reading = self._reading(table)
             layout = {o.name: table[o.name] for o in REPORT_OPTIONS if o.name in table}
             if "title" in layout:
-                layout["title"] = self._parameters.in_text(layout["title"])
+                layout["title"] = self._parameters.in_text(layout["title"], **self._own_names)
             self.plan = ReportPlan({}, Layout(**layout), table.get("common_rows", False))
             if not table["model"]:
                 raise UsageError("there is no model. Add a [[model]] with a formula.")
@@ -72,6 +73,10 @@ class Job:
         self.plan = dataclasses.replace(self.plan, models=models)
         with self._within():
             self._parameters.require_all_used()
+            if self.threshold.names == ["drift"] and not self.baseline:
+                raise UsageError("fail_on is drift, which needs a baseline. Add one.")
+            if self.plan.common_rows and len({m.options.get("where") for m in models.values()}) > 1:
+                raise UsageError("common_rows cannot go with a different where for each model.")
 
     @property
     def named_columns(self) -> list[str]:
@@ -135,9 +140,9 @@ class Job:
         self.data = (
             data if data == "-" or is_url(data) or "query" in table else str(place(data).absolute())
         )
-        own = dict.fromkeys(["group", self.by], GROUP) if self.by else {}
         self.outputs = [
-            place(self._parameters.in_text(text, **own)) for text in one_or_several(table["output"])
+            place(self._parameters.in_text(text, **self._own_names))
+            for text in one_or_several(table["output"])
         ]
         if not self.outputs:
             raise UsageError('output is empty. Name a file, such as "report.html".')

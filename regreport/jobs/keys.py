@@ -63,7 +63,8 @@ def checked(table: Mapping[str, Any], types: Mapping[str, Any], *required: str) 
         try:
             values[key] = msgspec.convert(value, types[key])
         except msgspec.ValidationError as error:
-            raise UsageError(f"{key} has the wrong type. {error}.") from None
+            hint = " Write [[model]], with double brackets." if key == "model" else ""
+            raise UsageError(f"{key} has the wrong type. {error}.{hint}") from None
     if absent := [key for key in required if key not in table]:
         raise UsageError(f"the key {absent[0]!r} is missing. Add it.")
     return values

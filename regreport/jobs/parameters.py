@@ -10,10 +10,13 @@ from typing import Any
 import msgspec
 
 from regreport.errors import UsageError, listing, suggestion
-from regreport.jobs.keys import PARAMETER_TYPES
+from regreport.jobs.keys import JOB, PARAMETER_TYPES
 
 # ${NAME} is a variable of the environment, which only a database's URL takes.
 _PLACE = re.compile(r"\{\{|\}\}|(?<!\$)\{(\w+)(?::([^{}]*))?\}")
+_PLACE_OR_TEXT = re.compile(
+    r"""(['"]?)\{([^\W\d]\w*)(?::%[^{}]*)?\}\1|(?P<comment>--\s.*)|'[^']*'|"[^"]*"|`[^`]*`"""
+)
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 
 
@@ -25,7 +28,8 @@ class Parameters:
     ) -> None:
         self._values = {"date": today, **defaults}
         for name, value in given.items():
-            kind = type(self._values.get(name, value))
+            kind: Any = type(self._values.get(name, value))
+            kind = int | float if kind is int else kind
             try:
                 self._values[name] = (
                     msgspec.convert(value, kind, strict=False) if isinstance(value, str) else value
@@ -38,7 +42,7 @@ class Parameters:
                 raise UsageError(f"the parameter {name} must be one text, number or date.")
         if isinstance(day := self._values["date"], datetime.date):
             self._values.setdefault("yesterday", day - datetime.timedelta(1))
-        self._unused = set(given) - {"date"}
+        self._unused = {*given, *(name for name in defaults if name in JOB)} - {"date"}
 
     def in_text(self, text: str, **own: str) -> str:
         """{date:%Y%m} takes a format, and doubled braces are single ones."""
@@ -60,7 +64,7 @@ class Parameters:
 
         def fill(place: re.Match[str]) -> str:
             value = self._value(place[2])
-            written = str(value)
+            written = self.in_text(place[0].strip("'\""))
             if not place[1] and (
                 isinstance(value, bool | int | float) or _NUMBER.fullmatch(written)
             ):
@@ -75,14 +79,25 @@ class Parameters:
 
     def in_query(self, query: str) -> tuple[str, dict[str, Any]]:
         """With {name} as :name, and the values to bind. Dates are bound as ISO text."""
-        query = self._alone(
-            query, lambda place: f":{place[2]} " if self._value(place[2]) is not None else ""
-        )
+
+        def bind(place: re.Match[str]) -> str:
+            if ":" in place[0]:
+                raise UsageError(
+                    f"{place[0]} has a format, which a query cannot take. Use :{place[2]}."
+                )
+            self._value(place[2])
+            return f":{place[2]} "
+
+        query = self._alone(query, bind)
         names = [name for name in re.findall(r"(?<![:\w\\]):(\w+)", query) if name in self._values]
         values = {name: self._value(name) for name in names}
         return query, {n: str(v) if isinstance(v, datetime.date) else v for n, v in values.items()}
 
     def require_all_used(self) -> None:
+        if misplaced := sorted(self._unused & set(JOB)):
+            raise UsageError(
+                f"{listing(misplaced)} belongs at the top of the file, above [params]."
+            )
         if self._unused:
             raise UsageError(
                 f"{listing(sorted(self._unused))} was set, but the job does not use it."
@@ -94,14 +109,15 @@ class Parameters:
         def replace(found: re.Match[str]) -> str:
             if found[2]:
                 return str(fill(found))
-            if any(name in self._values for name, _ in _PLACE.findall(found[0])):
+            if not found["comment"] and any(
+                name in self._values for name, _ in _PLACE.findall(found[0])
+            ):
                 raise UsageError(
-                    f"{found[0]} has a parameter within other text. Give the whole as one "
-                    "parameter."
+                    "a parameter stands within other quoted text. Give the whole as one parameter."
                 )
             return found[0]
 
-        return re.sub(r"""(['"]?)\{([^\W\d]\w*)\}\1|'[^']*'|"[^"]*\"""", replace, text)
+        return _PLACE_OR_TEXT.sub(replace, text)
 
     def _value(self, name: str) -> Any:
         if name not in self._values:

@@ -7,6 +7,8 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import msgspec
+
 from regreport.api import outputs
 from regreport.api.baselines import Baseline, snapshots
 from regreport.api.data import open_data
@@ -90,16 +92,22 @@ def _by_group(
     assert job.by is not None
     grouping = Grouping(source, job.by, list(plan.models.values()))
     reports = GroupReports(plan, grouping)
-    index = reports.stage(job.outputs, batch, baseline, accept)
+    index = reports.stage(
+        job.outputs, batch, baseline, accept, [job.baseline] if job.baseline else []
+    )
+    n_unfitted = grouping.n_ungrouped + sum(g.n_rows for g in index.results.groups if g.failure)
     for models in zip(
         *(group.models for group in index.results.groups if group.models), strict=True
     ):
-        n_read = sum(model.n_read for model in models) + grouping.n_ungrouped
+        n_read = sum(model.n_read for model in models) + n_unfitted
         job.expectations.check_dropped(
             models[0].name, n_read - sum(m.n_used for m in models), n_read
         )
     for path in (moved := _new_baseline(job, accept)):
-        batch.stage(path, index.to_bytes("json"))
+        # A group that failed today keeps the baseline that it had.
+        earlier = {group.value: group for group in baseline.groups} if baseline else {}
+        groups = [earlier.get(g.value, g) if g.failure else g for g in index.results.groups]
+        batch.stage(path, msgspec.structs.replace(index.results, groups=groups).to_json())
     return Run(index, [*job.destinations, *moved], reports.failures)
 
 

@@ -78,6 +78,7 @@ def write_starter(data: str, path: Path, options: Mapping[str, Any]) -> None:
         response=numbers[-1],
         min_rows=n_rows // 2,
     )
+    outputs.make_folder_for(path)
     with outputs.Batch() as batch:
         batch.stage(path, text.encode())
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from regreport.models import curves
@@ -25,7 +26,7 @@ from regreport.models.means import reported_means
 from regreport.models.penalised import Penalised, edge_of
 from regreport.models.ratios import log_base, log_jacobian, ratios, smearing
 from regreport.models.row_pass import LeaveOneOut, RowPass
-from regreport.models.sandwiches import effective_clusters
+from regreport.models.sandwiches import effective_clusters, heteroskedastic
 from regreport.models.scan import Totals, row_labels, scan
 from regreport.models.solution import Solution
 from regreport.models.standardised import Standardised
@@ -37,7 +38,9 @@ from regreport.results.generalised import Ratio, RatioKind
 from regreport.results.model import Model, RowSet
 from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
-from regreport.results.record import defined, defined_list
+from regreport.results.record import Value, defined, defined_list
+
+_MOST_TESTED_COLUMNS = 500
 
 
 class CollinearityModel:
@@ -126,6 +129,8 @@ class FittedModel(CollinearityModel):
         return replace(
             self._outline(data),
             supporting=True,
+            response_mean=defined(self.solution.means[-1]),
+            response_sd=defined(self.solution.sds[-1]),
             coefficients=self.fit.coefficients(),
             statistics=self.fit.statistics(left_out.mse),
             leverage_one=RowSet(rows.count, labels),
@@ -257,9 +262,19 @@ class PenalisedModel(FittedModel):
             unpenalised=defined_list((plain.estimates * plain.solution.sds[:-1])[1:])
             if plain
             else None,
+            unpenalised_errors=_cautious_errors(plain) if plain else None,
             unpenalised_curve=curve.curve if curve else None,
             ball=curves.ball(fit.problem, fit.weights, fit.l1_ratio, fit.bound),
             **fit.details(),
         )
         kind = "lasso" if fit.l1_ratio else "ridge"
         return replace(super().record(detail), kind=kind, penalisation=penalisation)
+
+
+def _cautious_errors(fit: LeastSquares) -> list[Value] | None:
+    """For one SD of each column: the larger of the classical error and HC3, given rows enough."""
+    if fit.df_residual < fit.rank or fit.rank > _MOST_TESTED_COLUMNS:
+        return None
+    robust = heteroskedastic(fit.solution, fit.classical, "HC3")
+    errors = np.fmax(*(kind.errors(fit.solution.own.inverse) for kind in (fit.classical, robust)))
+    return list(defined_list((errors * fit.solution.sds[:-1])[1:]))

@@ -28,6 +28,11 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
     """`label` gives a model column as a reader sees it."""
     data, found, errors = model.data, model.generalised, model.errors
     columns = {column.name: (column.mean, column.sd) for column in model.columns}
+    counts = {
+        column.name: round(min(column.mean, 1 - column.mean) * data.n_used)
+        for column in model.columns
+        if all(part.level is not None for part in column.parts)
+    }
     tested = _unpenalised(model) if model.penalisation else _cautious(model)
     return Snapshot(
         name=re.sub(r", degree \d+$", "", model.name) if model.degrees else model.name,
@@ -37,6 +42,12 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
             *((found.family, found.link, found.event) if found else ()),
             *sorted(term.name for term in model.terms),
         ],
+        conditions=data.selection.conditions if data.selection else [],
+        response=model.response,
+        response_mean=model.response_mean,
+        response_sd=model.response_sd,
+        effective_n=_effective_n(model),
+        chooses_degree=model.degrees is not None,
         is_penalised=model.penalisation is not None,
         is_plain=not (data.weights or (errors and (errors.cluster or errors.time))),
         intercept=model.intercept,
@@ -46,7 +57,7 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
         missing=data.missing,
         terms=model.terms,
         weights=[
-            Weight(label(c.term), c, *pair, *columns.get(c.term, (1.0, 1.0)))
+            Weight(label(c.term), c, *pair, *columns.get(c.term, (1.0, 1.0)), counts.get(c.term))
             for c, pair in zip(model.coefficients, tested, strict=True)
         ],
         aliased=model.collinearity.set_aside,
@@ -85,8 +96,8 @@ def obstacles(before: Snapshot, after: Snapshot) -> dict[str, Obstacle]:
 
 
 def count_tests(models: Sequence[Snapshot]) -> int:
-    """At most: one for each coefficient, and for the level, the spread and the incomplete rows."""
-    return sum(3 + sum(weight.error is not None for weight in model.weights) for model in models)
+    """At most: one for each coefficient, and four for the level, the spread and the rows."""
+    return sum(4 + sum(weight.error is not None for weight in model.weights) for model in models)
 
 
 def changes(before: Snapshot, after: Snapshot, since: str, n_tests: int) -> Changes:
@@ -107,6 +118,7 @@ def changes(before: Snapshot, after: Snapshot, since: str, n_tests: int) -> Chan
         Shift(term, old.label, old.estimate, None, obstacle="gone") for term, old in earlier.items()
     )
     is_same = before.definition == after.definition
+    level = None if any(shift.obstacle for shift in shifts) else _level(before, after, df)
     return Changes(
         since=since,
         n_tests=n_tests,
@@ -123,7 +135,11 @@ def changes(before: Snapshot, after: Snapshot, since: str, n_tests: int) -> Chan
             for name in before.missing | after.missing
         ],
         coefficients=shifts,
-        level=None if any(shift.obstacle for shift in shifts) else _level(before, after, df),
+        is_redefined=not is_same and not (before.chooses_degree and after.chooses_degree),
+        conditions=None if before.conditions == after.conditions else before.conditions,
+        rows=_rows(before.n_read, after.n_read),
+        level=level,
+        mean=None if level else _mean(before, after),
         spread=_spread(before, after) if is_same else None,
         measures=[
             Shift(key, key, before.measures[key], value)
@@ -156,12 +172,12 @@ def _unpenalised(model: Model) -> list[tuple[Value, Value]]:
     """Penalised weights have no errors, so those of least squares are tested, where it has any."""
     assert model.penalisation is not None
     pairs: list[tuple[Value, Value]] = [(c.estimate, None) for c in model.coefficients]
-    per_sd, sigma = model.penalisation.unpenalised, model.statistics.typical_error
-    if per_sd and sigma and model.intercept and model.n_obs > 2 * len(per_sd):
-        vifs = {row.term: row.vif for row in model.collinearity.column_vif}
-        for place, (column, weight) in enumerate(zip(model.columns, per_sd, strict=True), 1):
-            if weight is not None and (vif := vifs.get(column.name)):
-                pairs[place] = weight / column.sd, sigma * sqrt(vif / model.n_obs) / column.sd
+    found = model.penalisation
+    if found.unpenalised and found.unpenalised_errors:
+        rows = zip(model.columns, found.unpenalised, found.unpenalised_errors, strict=True)
+        for place, (column, weight, error) in enumerate(rows, model.intercept):
+            if weight is not None and error and column.sd:
+                pairs[place] = weight / column.sd, error / column.sd
     return pairs
 
 
@@ -175,6 +191,8 @@ def _coefficient(
     if old.error is None or new.error is None:
         return Shift(term, new.label, before, new.estimate)
     change = new.estimate - before
+    if old.count is not None and new.count is not None:
+        df = min(df, max(min(old.count, new.count) - 1, 1))
     size = abs(change) * max(old.sd / noise, 1 / (abs(before) or inf))
     return Shift(
         term, new.label, before, new.estimate, *_test(change, hypot(old.error, new.error), df), size
@@ -207,6 +225,35 @@ def _level(before: Snapshot, after: Snapshot, df: float) -> Shift | None:
     change = new_level - old_level
     return Shift(
         "level", "", old_level, new_level, *_test(change, error, df), abs(change) / noises[0]
+    )
+
+
+def _effective_n(model: Model) -> float:
+    errors, data = model.errors, model.data
+    if errors and errors.n_clusters:
+        return errors.n_clusters
+    if errors and errors.time:
+        return sqrt(data.n_used)
+    return data.n_used / (4 if data.weights else 1)
+
+
+def _mean(before: Snapshot, after: Snapshot) -> Shift | None:
+    old, new = before.response_mean, after.response_mean
+    if before.response != after.response or old is None or new is None or not before.response_sd:
+        return None
+    error = hypot(
+        *((model.response_sd or 0.0) / sqrt(model.effective_n) for model in (before, after))
+    )
+    df = max(min(before.effective_n, after.effective_n) - 1, 1)
+    return Shift(
+        "mean", "", old, new, *_test(new - old, error, df), abs(new - old) / before.response_sd
+    )
+
+
+def _rows(old: int, new: int) -> Shift:
+    """As counts that vary by chance. Only a loss has a size, since tables grow."""
+    return Shift(
+        "rows", "", old, new, *_test(new - old, sqrt(old + new), inf), max(1 - new / old, 0.0)
     )
 
 

@@ -75,6 +75,8 @@ def effective_clusters(solution: Solution) -> Floats:
 
 def _by_cluster(chunk: Chunk, name: str, vectors: Floats) -> GroupSums:
     keys = chunk.columns[name]
+    if not isinstance(keys, Labels) and np.abs(keys).max() >= 2.0**53:
+        raise DataError(f"{name!r} has numbers too long to tell apart. Put a letter before each.")
     return GroupSums.of(keys.codes if isinstance(keys, Labels) else keys, vectors)
 
 

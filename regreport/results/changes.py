@@ -20,17 +20,26 @@ class Weight(Record, frozen=True):
     error: Value
     mean: float
     sd: float
+    # Of an indicator: the rows on its rarer side, on which its error rests.
+    count: int | None = None
 
 
 class Snapshot(Record, frozen=True, kw_only=True):
     """`definition` holds all that decides what the coefficients mean, but for the terms' bases.
 
-    With `is_plain`, rows are independent and of equal weight.
+    With `is_plain`, rows are independent and of equal weight. `effective_n` is a cautious count of
+    such rows that would tell as much about the mean of the response.
     """
 
     name: str
     formula: str
     definition: list[str | None]
+    conditions: list[str]
+    response: str | None
+    response_mean: Value
+    response_sd: Value
+    effective_n: float
+    chooses_degree: bool
     is_penalised: bool
     is_plain: bool
     intercept: bool
@@ -63,11 +72,14 @@ class Shift(Record, frozen=True):
 class Changes(Record, frozen=True, kw_only=True):
     """`since` is when the baseline was made. `n_tests` counts the tests of the whole run.
 
-    `level` is the fit at the baseline's mean predictors, and `spread` the residual SD.
+    `level` is the fit at the baseline's mean predictors; where that cannot be had, there is the
+    `mean` of the response. `spread` is the residual SD. `conditions` are the baseline's, if others.
     """
 
     since: str
     is_new: bool = False
+    is_redefined: bool = False
+    conditions: list[str] | None = None
     accepted: bool = False
     n_tests: int = 0
     rows_read: int = 0
@@ -75,7 +87,9 @@ class Changes(Record, frozen=True, kw_only=True):
     incomplete: Shift | None = None
     missing: list[Shift] = []
     coefficients: list[Shift] = []
+    rows: Shift | None = None
     level: Shift | None = None
+    mean: Shift | None = None
     spread: Shift | None = None
     measures: list[Shift] = []
     new_findings: list[str] = []

@@ -25,7 +25,8 @@ class Group(Record, frozen=True):
 class GroupIndex(Record, frozen=True):
     """`links` has, for each format, the text before and after a group's file in its address.
 
-    `n_ungrouped` rows have no value of `by`. `vanished` groups are only in the baseline.
+    `n_ungrouped` rows have no value of `by`. `vanished` groups are only in the baseline, made
+    `since`; `findings` are those of no one group.
     """
 
     schema_version: int
@@ -38,6 +39,9 @@ class GroupIndex(Record, frozen=True):
     links: dict[str, tuple[str, str]]
     groups: list[Group]
     vanished: list[str] = []
+    conditions: list[str] = []
+    since: str | None = None
+    findings: list[Finding] = []
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

@@ -72,6 +72,9 @@ class Model(Record, frozen=True, kw_only=True):
     penalisation: Penalisation | None = None
     descent: Descent | None = None
     changes: Changes | None = None
+    # Weighted, with divisor n, and in a linear model less any offset.
+    response_mean: Value = None
+    response_sd: Value = None
 
 
 class Results(Record, frozen=True):

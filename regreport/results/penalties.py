@@ -72,6 +72,7 @@ class Penalisation(Record, frozen=True, kw_only=True):
     ridge_path: Path | None = None
     entrants: list[Entrant] = []
     unpenalised: list[Value] | None
+    unpenalised_errors: list[Value] | None = None
     unpenalised_curve: Curve | None
     shrinkage: Shrinkage | None = None
     ball: Ball | None

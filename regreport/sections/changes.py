@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 
 from regreport.document.blocks import Block, Heading, Paragraph, Table
-from regreport.document.text import Number, Text, Textual, join, say
+from regreport.document.text import Number, Style, Text, Textual, join, say
 from regreport.results.changes import Changes, Obstacle, Shift
 from regreport.results.findings import Finding
 from regreport.results.model import Model
@@ -13,6 +13,17 @@ from regreport.sections.phrases import day_name, listed, statistic
 _MOST_COEFFICIENTS = 25
 _MOST_NAMED = 3
 _MOST_MISSING = 8
+
+_NEW = "This is not in the baseline, so nothing could be compared."
+_TOPICS = {
+    "rows": "the number of rows",
+    "level": "the fit at the baseline's mean predictors",
+    "mean": "the mean of the response",
+    "spread": "the residual SD",
+    "incomplete": "the share of rows left out",
+    "is_redefined": "the model itself",
+}
+_STYLES: dict[str, Style] = {"rows": "count", "incomplete": "percent"}
 
 CAUSES: dict[Obstacle, str] = {
     "model": "the model is not the same",
@@ -32,15 +43,11 @@ def blocks(models: Sequence[Model], titles: dict[str, str]) -> Iterator[Block]:
             continue
         if len(models) > 1:
             yield Heading(model.name)
-        if model.changes.is_new:
-            yield Paragraph(
-                "This is not in the baseline. It is compared only after a run is accepted."
-            )
-            continue
         finding = next((f for f in model.findings if f.code == "drift"), None)
-        yield Paragraph(
-            join([_verdict(model, model.changes, finding), _findings(model.changes, titles)])
-        )
+        if model.changes.is_new:
+            yield Paragraph(_NEW)
+            continue
+        yield Paragraph(join([_verdict(model.changes, finding), _findings(model.changes, titles)]))
         if model.changes.coefficients:
             yield _coefficients(model, model.changes, finding.terms if finding else [])
         yield _measures(model, model.changes)
@@ -49,38 +56,50 @@ def blocks(models: Sequence[Model], titles: dict[str, str]) -> Iterator[Block]:
 def drift(finding: Finding, model: Model) -> Text:
     changes = model.changes
     assert changes is not None
-    shifts = {shift.key: shift for shift in changes.coefficients}
-    moves = [
-        say(
-            "the coefficient of {term} went from {old} to {new}",
-            term=shifts[term].label,
-            **_ends(shifts[term]),
-        )
-        if shifts[term].label != "Intercept"
-        else say("the intercept went from {old} to {new}", **_ends(shifts[term]))
-        for term in finding.terms[:_MOST_NAMED]
-    ]
-    templates = {
-        "level": "the fit at the baseline's mean predictors went from {old} to {new}",
-        "spread": "the typical error went from {old} to {new}",
-        "incomplete": "the share of rows left out went from {old} to {new}",
-    }
-    moves += (say(templates[key], **_ends(changes[key])) for key in finding.values["others"])
-    total = len(finding.terms) + len(finding.values["others"])
-    what = say(
-        "Since {day}, {moves}. Chance is unlikely to explain that.",
-        day=_since(changes),
-        moves=listed(moves, len(moves) + 1, total),
-    )
+    if changes.is_new:
+        return say(_NEW)
     advice = (
         "This run was accepted as the new baseline."
         if changes.accepted
-        else (
-            "Check the data and how it is collected. If the change is real, accept this run as "
-            "the new baseline."
+        else "Check the data, and how it is collected, before relying on either result."
+    )
+    moved = [shift.label for shift in changes.coefficients if shift.key in finding.terms]
+    topics = [
+        *(
+            f"the coefficient of {label}" if label != "Intercept" else "the intercept"
+            for label in moved
         )
+    ]
+    topics += [_TOPICS[key] for key in finding.values["others"]]
+    what = say(
+        "Since {day}, these have changed: {topics}.", day=_since(changes), topics=listed(topics)
     )
     return join([what, advice])
+
+
+def _moves(changes: Changes, finding: Finding) -> Text:
+    shifts = {shift.key: shift for shift in changes.coefficients}
+    named = [
+        (
+            say("the coefficient of {term}", term=shifts[term].label)
+            if shifts[term].label != "Intercept"
+            else "the intercept",
+            shifts[term],
+        )
+        for term in finding.terms[:_MOST_NAMED]
+    ]
+    others = [key for key in finding.values["others"] if key != "is_redefined"]
+    named += [(_TOPICS[key], changes[key]) for key in others]
+    if not named:
+        return ()
+    moves = [
+        say("{what} went from {old} to {new}", what=what, **_ends(shift)) for what, shift in named
+    ]
+    return say(
+        "Since {day}, {moves}. Chance is unlikely to explain that.",
+        day=_since(changes),
+        moves=listed(moves, len(moves) + 1, len(finding.terms) + len(others)),
+    )
 
 
 def _since(changes: Changes) -> str:
@@ -89,28 +108,36 @@ def _since(changes: Changes) -> str:
 
 def _ends(shift: Shift) -> dict[str, Number]:
     gap = abs((shift.after or 0.0) - (shift.before or 0.0))
-    return {
-        key: Number(value, "percent")
-        if shift.key == "incomplete" and not shift.label
-        else Number(value, digits=3, resolution=gap)
-        for key, value in (("old", shift.before), ("new", shift.after))
-    }
+    style = _STYLES.get("" if shift.label else shift.key, "general")
+    return {"old": Number(shift.before, style, 3, gap), "new": Number(shift.after, style, 3, gap)}
 
 
-def _verdict(model: Model, changes: Changes, finding: Finding | None) -> Text:
-    tested = sum(shift.p_value is not None for shift in changes.coefficients)
-    untested = len(changes.coefficients) - tested
-    limit = say(
-        "{count} of the {total} coefficients could not be tested.",
-        count=untested,
-        total=tested + untested,
-    )
-    verdict = (
-        drift(finding, model)
-        if finding
-        else say("No material change was found since the baseline of {day}.", day=_since(changes))
-    )
-    return join([verdict, limit if untested else ""])
+def _verdict(changes: Changes, finding: Finding | None) -> Text:
+    total = len(changes.coefficients)
+    untested = sum(shift.p_value is None for shift in changes.coefficients)
+    sentences: list[Textual] = [_moves(changes, finding) if finding else ""]
+    if changes.is_redefined:
+        sentences.append("The model is not the one in the baseline, so no coefficient compares.")
+    elif untested:
+        sentences.append(
+            say(
+                "{count} of the {total} coefficients could not be tested.",
+                count=untested,
+                total=total,
+            )
+        )
+    if not finding:
+        template = "In what could be tested, no" if untested else "No"
+        sentences.append(
+            say(
+                template + " material change was found since the baseline of {day}.",
+                day=_since(changes),
+            )
+        )
+    if changes.conditions is not None:
+        chosen = join(changes.conditions, " and ") or "no condition"
+        sentences.append(say("The baseline's rows were chosen by {condition}.", condition=chosen))
+    return join(sentences)
 
 
 def _findings(changes: Changes, titles: dict[str, str]) -> Text:
@@ -176,10 +203,12 @@ def _measures(model: Model, changes: Changes) -> Table:
     for shift in missing[:_MOST_MISSING]:
         name = say("Missing in {name}", name=model.labels.get(shift.key, shift.key))
         body.append([name, Number(shift.before, "percent"), Number(shift.after, "percent")])
+    for shift in filter(None, [changes.level, changes.mean]):
+        body.append([_TOPICS[shift.key].removeprefix("the ").capitalize(), *_ends(shift).values()])
     for shift in changes.measures:
         is_error = shift.key == "typical_error"
         label, like = (
-            ("Typical error", Number(shift.after)) if is_error else statistic(model, shift.key)
+            ("Residual SD", Number(shift.after)) if is_error else statistic(model, shift.key)
         )
         body.append([label, Number(shift.before, like.style), like])
     return Table(

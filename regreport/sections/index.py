@@ -24,25 +24,21 @@ _HEADLINES = ("r_squared", "deviance_explained")
 def document(index: GroupIndex, format: str) -> Document:
     """Its links lead to the groups' reports in the same format."""
     fitted = [group for group in index.groups if not group.failure]
-    before, after = (
-        index.links.get(format)
-        or index.links.get("html")
-        or next(iter(index.links.values()), ("", ""))
-    )
-    links = [quote(before + group.file + after) for group in fitted]
+    place = index.links.get(format)
+    links = [quote(place[0] + group.file + place[1]) if place else "" for group in fitted]
     models = fitted[0].models
     sections = [Section("summary", "Summary", list(_summary(index, fitted, links)))]
-    for place, model in enumerate(models):
+    for number, model in enumerate(models):
         title = model.name if len(models) > 1 else "Coefficients"
         sections.append(
-            Section(f"model-{place + 1}", title, list(_coefficients(index, fitted, links, place)))
+            Section(f"model-{number + 1}", title, list(_coefficients(index, fitted, links, number)))
         )
     day = day_name(datetime.datetime.fromisoformat(index.created))
     return Document(
         index.title or f"Regressions by {index.by}",
         (f"{models[0].formula}, " if len(models) == 1 else f"{len(models)} models, ")
         + f"for each {index.by}",
-        " · ".join(filter(None, [index.data, day])),
+        " · ".join(filter(None, [index.data, *index.conditions, day])),
         [section for section in sections if section.blocks],
     )
 
@@ -77,6 +73,7 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
         if index.vanished
         else "",
         _common_findings(fitted),
+        _since(index, fitted),
     ]
     yield Paragraph(join(sentences))
     if failed:
@@ -111,6 +108,18 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
     )
 
 
+def _since(index: GroupIndex, fitted: Sequence[Group]) -> Textual:
+    if not index.since:
+        return ""
+    moved = [g.value for g in fitted if any(finding.code == "drift" for finding in g.findings)]
+    day = day_name(datetime.datetime.fromisoformat(index.since))
+    if not moved:
+        return say("No group shows a material change since the baseline of {day}.", day=day)
+    return say(
+        "New or changed since the baseline of {day}: {names}.", day=day, names=listed(moved, 12)
+    )
+
+
 def _flagged(group: Group) -> list[str]:
     return list(
         dict.fromkeys(TITLES[f.code].lower() for f in group.findings if f.severity != "note")
@@ -135,7 +144,7 @@ def _coefficients(
     found = [{w.coefficient.term: w.coefficient for w in model.weights} for model in models]
     labels = {
         w.coefficient.term: w.label
-        for model in models
+        for model in sorted(models, key=lambda model: -len(model.weights))
         for w in model.weights
         if w.coefficient.estimate != 0 or not model.is_penalised
     }
@@ -162,7 +171,8 @@ def _coefficients(
             if level
             else "Each group's coefficients."
         )
-        yield Figure("groups", caption, plots[:_MOST_PLOTS])
+        left_out = "Those marked † below are left out." if any(hindered) else ""
+        yield Figure("groups", join([caption, left_out]), plots[:_MOST_PLOTS])
     body: list[list[Textual]] = []
     addresses: list[str] = []
     for group, own, odd, link in zip(fitted, found, hindered, links, strict=True):

@@ -82,7 +82,7 @@ def test_coefficients_that_mean_something_else_are_not_compared(formula, change,
     shifts = report.results.models[0].changes.coefficients
     assert {shift.key for shift in shifts if shift.obstacle not in (None, "gone")} == expected
     assert ("Not comparable" in html_text(report.to_bytes("html"))) == bool(expected)
-    assert "drift" not in codes(report)
+    assert ("drift" in codes(report)) == (formula == "y ~ .")
 
 
 def test_new_and_cleared_findings():
@@ -117,5 +117,26 @@ def test_each_group_is_held_against_its_own_baseline(job):
 
     run(a=sample(0), b=sample(1, 2), c=sample(2))
     index = run(a=sample(3, 2), b=sample(4, 2), d=sample(5))
-    assert ["drift" in codes(group) for group in index.results.groups] == [True, False, False]
-    assert index.results.vanished == ["c"]
+    assert ["drift" in codes(group) for group in index.results.groups] == [True, False, True]
+    assert index.findings[0].values == {"vanished": ["c"]}
+
+
+def test_a_group_that_fails_keeps_its_baseline_through_an_accept(job):
+    def status(data, *words):
+        data = pd.concat([data.assign(site="a"), sample(9).assign(site="b")])
+        return command("run", job(TOP + '\nby = "site"', data), *words).exit_code
+
+    assert [status(sample(0)), status(sample(1, n=1), "--accept"), status(sample(2))] == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("verb", "formula"),
+    [(rr.logit, "I(y > 0) ~ x"), (rr.ols, "y ~ poly(x, 2)"), (rr.degrees, "y ~ x")],
+)
+def test_a_shift_of_the_whole_response_is_seen_whatever_the_coding(verb, formula):
+    assert "drift" in codes(compared(verb(formula, sample(0)), verb(formula, sample(1, shift=1))))
+
+
+def test_a_collapse_in_the_rows():
+    report = compared(rr.ols("y ~ x", sample(0)), rr.ols("y ~ x", sample(1, n=60)))
+    assert finding(report, "drift").values == {"others": ["rows"]}

@@ -74,6 +74,9 @@ def test_a_job_makes_what_python_does_and_reads_its_data_once(job, monkeypatch):
         ('baseline = "out/r.json"', "", "would move with each run"),
         ('title = "{site}"', "", "--set site="),
         ("title = a", "", "not valid TOML"),
+        ('[params]\nby = "x"', "", "'by' belongs at the top"),
+        ('fail_on = "drift"', "", "needs a baseline"),
+        ('where = "x > 1 and x < 5"', "", "where, position 7: expected a comparison"),
         ("version = 2", "", "this release reads 1"),
     ],
 )
@@ -162,7 +165,7 @@ def test_expectations(job, expect, words, by):
         ('fail_on = "never"', [], 0),
         ("", ["--fail-on", "never"], 0),
         ('fail_on = ["aliased"]', [], 3),
-        ('fail_on = "drift"', [], 0),
+        ('fail_on = "separation"', [], 0),
     ],
 )
 def test_fail_on(job, top, words, status):
