@@ -41,6 +41,10 @@ class DataError(RegreportError, ValueError):
     """The data cannot be read, or cannot support the model."""
 
 
+class NoRowsError(DataError):
+    """A file has no rows, which is no fault in one of many."""
+
+
 class DataChangedError(DataError):
     """The data was altered between two passes over it."""
 

@@ -160,6 +160,7 @@ DATA_OPTIONS = [
     Option("sheet", str, "Of a workbook, by name or number. Default: the first with the columns."),
     Option("query", str, "SQL to run, when the data is a database's URL."),
     Option("params", dict, "A value for :name in the query, as name=value. May be repeated."),
+    Option("scheduler", str, "The address of a Dask scheduler, whose workers read the files."),
 ]
 
 ROWS = Option(

@@ -2,10 +2,12 @@
 
 import contextlib
 import functools
+import itertools
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -15,6 +17,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 THREADS = min(os.cpu_count() or 1, 8)
+_QUEUED = 2 * THREADS + 8
 # BLAS has one thread count for the whole process, so callers take turns to set it.
 _TURN = threading.RLock()
 
@@ -26,13 +29,26 @@ def serial_blas() -> Iterator[None]:
         yield
 
 
-def map_reduce(function: Callable[[T], U], items: Sequence[T], merge: Callable[[U, U], U]) -> U:
-    """Map on all cores, and merge in order."""
-    if len(items) == 1:
-        return function(items[0])
+def map_reduce(function: Callable[[T], U], items: Iterable[T], merge: Callable[[U, U], U]) -> U:
+    """Map on all cores, and merge in order. Only a few items are in hand at a time."""
+    rest = iter(items)
+    first = list(itertools.islice(rest, 2))
+    if len(first) == 1:
+        return function(first[0])
+
+    def results() -> Iterator[U]:
+        waiting = deque(pool.submit(function, item) for item in first)
+        first.clear()
+        for item in rest:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > _QUEUED:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
     with serial_blas(), ThreadPoolExecutor(THREADS) as pool:
         try:
-            return functools.reduce(merge, pool.map(function, items))
+            return functools.reduce(merge, results())
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -8,7 +8,7 @@ _DELAY_SECONDS = 1.0
 
 
 @contextlib.contextmanager
-def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], object]]:
+def progress(label: str, total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each amount of work done."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda amount: None

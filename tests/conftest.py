@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from regreport.models import solution
-from regreport.sources import source
+from regreport.sources import large_parquet, large_text, paths, source, spool
 from tests.support import line
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
@@ -46,3 +46,18 @@ def job(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def in_parts(monkeypatch):
+    """Makes every file large, in blocks of about some rows, with little room in memory."""
+
+    def use(rows):
+        monkeypatch.setattr(source, "CHUNK_ROWS", rows // 2 + 1)
+        monkeypatch.setattr(paths, "MOST_WHOLE_BYTES", 0)
+        monkeypatch.setattr(large_text, "BLOCK_BYTES", rows * 90)
+        monkeypatch.setattr(large_text, "_END_BYTES", 5000)
+        monkeypatch.setattr(large_parquet, "_BATCH_CELLS", rows * 9)
+        monkeypatch.setattr(spool, "MOST_HELD_BYTES", 20_000)
+
+    return use

@@ -43,6 +43,7 @@ class DataOptions(TypedDict, total=False):
     sheet: str | int | None
     query: str | None
     params: Mapping[str, Any] | None
+    scheduler: str | None
     where: str | None
     by: str | None
 

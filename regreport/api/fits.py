@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from regreport.api.analysis import Analysis
 from regreport.api.collinearity_view import CollinearityView
 from regreport.api.data import DataOptions, open_data
+from regreport.api.exports import write_rows
+from regreport.api.outputs import AnyPath
 from regreport.errors import UsageError, require_choice
 from regreport.models import observations
 from regreport.models.assembly import (
@@ -19,6 +22,7 @@ from regreport.models.assembly import (
 )
 from regreport.models.degrees import Degrees
 from regreport.models.extent import Extent
+from regreport.models.fitted import Table
 from regreport.models.hypotheses import test_hypothesis
 from regreport.models.means import AdjustedMeans
 from regreport.models.ratios import unlogged
@@ -69,25 +73,38 @@ class Regression(Analysis):
         """The run, if the solver was gradient descent."""
         return self._model.descent
 
-    def observations(self) -> pd.DataFrame:
-        """The rows used, under the frame's own index or by their line in the file."""
-        positions, table = observations.all_observations(self._model.fit)
-        source = self._model.solution.design.rows.source
+    def observations(self, *, to: AnyPath | None = None) -> Any:
+        """The rows used, under the frame's own index or by their line in the file.
+
+        With `to`, they go to that Parquet file a block at a time, and its path is returned.
+        """
+        source, fit = self._model.solution.design.rows.source, self._model.fit
+        if to is not None:
+            return write_rows(
+                to, source, self._model.solution.tally.n_used, observations.each_observation(fit)
+            )
+        positions, table = observations.all_observations(fit)
         return frame(table, source.index(positions))
 
     def _predict(
         self,
         data: object,
         reading: DataOptions,
+        to: AnyPath | None,
         interval: str | None,
         extent: Extent | None,
         predictor: Any,
-    ) -> pd.DataFrame:
+        finish: Callable[[Table], Table] = dict,
+    ) -> Any:
         design = self._model.fit.design
         fitted = design.rows.source.reader.options
         source = open_data(data, reading, design.predictor_columns, like=fitted)
-        table = observations.all_predictions(self._model.fit, source, interval, extent, predictor)
-        return frame(table, source.index(range(len(table["fitted"]))))
+        new = observations.Predictions(self._model.fit, source, interval, extent, predictor)
+        if to is not None:
+            return write_rows(
+                to, source, new.size, ((rows, finish(table)) for rows, table in new.blocks())
+            )
+        return frame(finish(new.whole()), source.index(range(new.size)))
 
 
 class Fit(Regression):
@@ -150,8 +167,9 @@ class Fit(Regression):
         *,
         interval: Literal["confidence", "prediction"] | None = None,
         scale: Literal["response", "link"] = "response",
+        to: AnyPath | None = None,
         **reading: Unpack[DataOptions],
-    ) -> pd.DataFrame:
+    ) -> Any:
         """`fitted`, its `std_error`, any `lower` and `upper` limits, and whether `extrapolated`.
 
         A model of log(y) predicts y itself, with the smearing correction, unless `scale="link"`.
@@ -166,7 +184,7 @@ class Fit(Regression):
             table = model.fit.predict(rows, kind)
             return unlogged(table, base, factor, kind) if base else table
 
-        return self._predict(data, reading, interval, model.extent, predictor)
+        return self._predict(data, reading, to, interval, model.extent, predictor)
 
 
 class DegreesFit(Fit):
@@ -225,6 +243,8 @@ class PenalisedFit(Regression):
         assert self._featured.penalisation is not None
         return self._featured.penalisation
 
-    def predict(self, data: Data, **reading: Unpack[DataOptions]) -> pd.DataFrame:
+    def predict(
+        self, data: Data, *, to: AnyPath | None = None, **reading: Unpack[DataOptions]
+    ) -> Any:
         """`fitted` for each new row."""
-        return self._predict(data, reading, None, None, self._model.fit.predict)
+        return self._predict(data, reading, to, None, None, self._model.fit.predict)

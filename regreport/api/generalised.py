@@ -11,11 +11,13 @@ from regreport.api import arguments
 from regreport.api.analysis import repeatable
 from regreport.api.data import DataOptions, open_data, wanted_names
 from regreport.api.fits import Fit
+from regreport.api.outputs import AnyPath
 from regreport.design.design import build_design
 from regreport.design.expression_compiler import UserFunctions
 from regreport.design.responses import Binomial
 from regreport.errors import UsageError, require_choice
 from regreport.models.classification import at_least
+from regreport.models.fitted import Table
 from regreport.models.generalised import Generalised
 from regreport.models.generalised_assembly import GeneralisedModel
 from regreport.models.marginal_effects import marginal_effects
@@ -71,20 +73,24 @@ class GlmFit(Fit):
         *,
         interval: Any = None,
         scale: Literal["response", "link"] = "response",
+        to: AnyPath | None = None,
         **reading: Unpack[DataOptions],
-    ) -> pd.DataFrame:
+    ) -> Any:
         """The mean or probability as `fitted` and, for a two-level response, its `class`."""
         if interval is not None:
             require_choice("interval", interval, ["confidence"])
         require_choice("scale", scale, ["response", "link"])
         fit = self._model.fit
         predictor = fit.predict if scale == "response" else fit.predict_link
-        table = self._predict(data, reading, interval, self._model.extent, predictor)
-        if (classes := fit.design.classes) and scale == "response":
-            fitted = table["fitted"].to_numpy()
-            called = np.array(classes, object)[at_least(fitted, self._model.threshold).astype(int)]
-            table["class"] = np.where(np.isnan(fitted), np.array(None), called)
-        return table
+        classes, threshold = fit.design.classes, self._model.threshold
+
+        def with_class(table: Table) -> Table:
+            if not classes or scale != "response":
+                return table
+            called = np.array(classes, object)[at_least(table["fitted"], threshold).astype(int)]
+            return table | {"class": np.where(np.isnan(table["fitted"]), np.array(None), called)}
+
+        return self._predict(data, reading, to, interval, self._model.extent, predictor, with_class)
 
 
 @repeatable

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,8 @@ import numpy as np
 from regreport.api.data import open_data
 from regreport.api.plans import ModelPlan
 from regreport.errors import DataError, RegreportError, UsageError
+from regreport.sources.chunk import Labels
+from regreport.sources.extract import detached
 from regreport.sources.source import Source
 
 if TYPE_CHECKING:
@@ -29,8 +32,12 @@ class Grouping:
         self.columns = list(dict.fromkeys(n for m in models for n in m.columns(source, by)))
         for model in models:
             model.screen(source, by)
+        if not source.is_held:
+            self.source = source = detached(source, list(dict.fromkeys([*self.columns, by])))
         kind = source.types([by])[by]
         labels = kind.labels(source.rows_at([by], np.arange(source.count_rows([by]))).columns[by])
+        if kind.kind == "number" and not kind.written:
+            labels = _told_apart(labels, source.as_written(by))
         order = np.argsort(labels.codes, kind="stable")
         codes, starts = np.unique(labels.codes[order], return_index=True)
         if len(codes) > MOST_GROUPS:
@@ -109,6 +116,20 @@ class Groups(Mapping[str, Any]):
         from regreport.api.reports import Layout
 
         return GroupReports(ReportPlan({None: self._plan}, Layout(**options)), self._grouping)
+
+
+def _told_apart(numbers: Labels, texts: Labels) -> Labels:
+    """Codes such as 01 or 1.10 keep their spelling, in the order of their values."""
+    is_known = numbers.codes >= 0
+    pairs = np.unique([numbers.codes[is_known], texts.codes[is_known]], axis=1)
+    written = [texts.levels[code] for code in pairs[1].tolist()]
+    if len(written) == len(set(pairs[0].tolist())) and not any(
+        re.match(r"0\d|\d{16}", t) for t in written
+    ):
+        return numbers
+    place = np.full(len(texts.levels) + 1, -1)
+    place[pairs[1]] = np.arange(len(written))
+    return Labels(np.where(is_known, place[texts.codes], -1), written)
 
 
 def nothing_fitted(failures: Mapping[str, str]) -> DataError:

@@ -10,9 +10,9 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from regreport.errors import OutputError, UsageError
 
@@ -22,6 +22,8 @@ _TEMPORARY = ".regreport-{}.tmp"
 _ABANDONED_SECONDS = 2 * 86_400
 
 AnyPath = str | os.PathLike[str]
+# Bytes, or what writes them.
+Content = bytes | Callable[[IO[bytes]], None]
 
 
 def check_destinations(paths: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> dict[Path, str]:
@@ -76,7 +78,7 @@ class Batch:
     def __enter__(self) -> Self:
         return self
 
-    def stage(self, path: Path, content: bytes) -> None:
+    def stage(self, path: Path, content: Content) -> None:
         target = Path(os.path.realpath(path))
         if target.is_dir():
             raise OutputError(f"Cannot write {path}: it is a folder. Choose another name.")
@@ -148,7 +150,7 @@ def _sweep(folder: Path) -> None:
                 leftover.unlink()
 
 
-def _stage(path: Path, content: bytes) -> Path:
+def _stage(path: Path, content: Content) -> Path:
     target = Path(os.path.realpath(path))
     temporary = target.with_name(_TEMPORARY.format(secrets.token_hex(8)))
     file = temporary.open("xb")
@@ -157,7 +159,10 @@ def _stage(path: Path, content: bytes) -> Path:
             if target.exists():
                 shutil.copymode(target, temporary)  # A private report stays private.
             if content:
-                file.write(content)
+                if isinstance(content, bytes):
+                    file.write(content)
+                else:
+                    content(file)
                 file.flush()
                 os.fsync(file.fileno())
     except BaseException:

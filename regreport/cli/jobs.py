@@ -17,7 +17,9 @@ from regreport.options import DATA_OPTIONS, Option
 
 _SET = Option("set", dict, "A value for {name} in the job, as name=value. May be repeated.")
 _OF_FILES = [
-    option for option in DATA_OPTIONS if option.name not in ("by", "where", "query", "params")
+    option
+    for option in DATA_OPTIONS
+    if option.name not in ("by", "where", "query", "params", "scheduler")
 ]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from regreport.arrays import Floats
 from regreport.design.expressions import Expression
 from regreport.design.learning import Lesson, Question
+from regreport.design.quantile_lesson import quantiles
 from regreport.design.user_functions import UserFunction
 from regreport.design.variables import Atom, Piece, Variable
 from regreport.errors import DataError
@@ -16,6 +17,7 @@ from regreport.numerics.double_double import DoubleDouble, power_of_two_above
 from regreport.numerics.factor import factorise
 from regreport.numerics.function_bases import Recurrence, b_splines, exact_powers, natural_splines
 from regreport.numerics.moments import Moments
+from regreport.numerics.quantiles import Thinned
 from regreport.numerics.summary import Summary
 from regreport.sources.chunk import Chunk
 
@@ -122,14 +124,20 @@ class Spline(Basis):
 
     def learn(self) -> Lesson:
         yield from super().learn()
-        x = np.concatenate((yield Question(lambda rows: [self.expression.values(rows)])))
-        low, high = self._boundary or (x.min(), x.max())
-        inside = x[(low <= x) & (x <= high)]
+        every, boundary = self.expression.values, self._boundary
+
+        def inside(rows: Chunk) -> Floats:
+            x = every(rows)
+            return np.asarray(x[(boundary[0] <= x) & (x <= boundary[1])] if boundary else x)
+
+        sample: Thinned = yield Question(lambda rows: Thinned.of(inside(rows)))
+        low, high = boundary or (sample.low, sample.high)
         if isinstance(self._inner, list):
             inner = np.sort(self._inner)
+        elif not sample.count:
+            inner = np.full(self._inner, low)
         else:
-            shares = np.linspace(0, 1, self._inner + 2)[1:-1]
-            inner = np.quantile(inside if len(inside) else x, shares)
+            inner = yield from quantiles(inside, sample, np.linspace(0, 1, self._inner + 2)[1:-1])
         self.knots = np.array([low, *inner, high])
         repeats = np.unique(inner, return_counts=True)[1].max(initial=0)
         if (

@@ -114,8 +114,11 @@ class Design:
         block_rows: int | None = None,
     ) -> tuple[Any, Tally]:
         """One pass, in blocks small enough that their working matrix stays in the cache."""
-        block_rows = block_rows or max(_BLOCK_CELLS // len(self.names), _FEWEST_BLOCK_ROWS)
-        return (rows or self.rows).reduce(Question(summarise, merge), block_rows)
+        return (rows or self.rows).reduce(Question(summarise, merge), block_rows or self.block_rows)
+
+    @property
+    def block_rows(self) -> int:
+        return max(_BLOCK_CELLS // len(self.names), _FEWEST_BLOCK_ROWS)
 
 
 @contextlib.contextmanager

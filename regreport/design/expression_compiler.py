@@ -67,8 +67,7 @@ class ExpressionCompiler:
             )
         self.settle(expression)
         name = expression.label
-        labels = next(self._source.chunks([name])).columns[name]
-        levels = expression.type.labels(labels).levels
+        levels = self._source.levels(name)
         raise DataError(
             f"Column {name!r} of {self._source.name} holds text ({listing(levels[:3])}), but "
             f'numbers are needed. In a formula, I({name} == "level") gives 0 or 1.'

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import operator
+from collections.abc import Callable
 
 import numpy as np
 
-from regreport.arrays import Floats, Integers
+from regreport.arrays import Floats
 from regreport.design.expression_compiler import ExpressionCompiler
 from regreport.design.expressions import Expression
 from regreport.design.learning import learn
@@ -24,7 +24,7 @@ from regreport.design.syntax import (
     names_in,
 )
 from regreport.errors import DataError
-from regreport.sources.chunk import Chunk, Labels, missing
+from regreport.sources.chunk import Chunk, missing
 from regreport.sources.reading import folded
 from regreport.sources.source import Source
 
@@ -37,12 +37,12 @@ def filtered(source: Source, condition: Formula) -> Source:
     names = [name for name in dict.fromkeys(names_in(condition.predictors)) if name in source]
     test = _Test(ExpressionCompiler(condition, source, source.types(names), {}), source)
     truth = test.truth(condition.predictors)
-    kept: Integers = np.flatnonzero(truth == 1)
-    if not len(kept):
+    with naming_rows(source):
+        chosen = source.where(names, lambda rows: truth(rows) == 1, condition.text)
+    if not chosen.count_rows(names):
         raise DataError(
             f"No row of {source.name} meets the condition {condition.text}. Check its spelling."
         )
-    chosen = source.only(kept, condition.text)
     screen_for_codes(chosen, names)
     return chosen
 
@@ -51,18 +51,22 @@ class _Test:
     def __init__(self, compiler: ExpressionCompiler, source: Source) -> None:
         self._compiler, self._source = compiler, source
 
-    def truth(self, node: Node) -> Floats:
+    def truth(self, node: Node) -> Callable[[Chunk], Floats]:
         match node:
             case Call("(", (inner,)):
                 return self.truth(inner)
             case Call("is.na", (Name(name),)):
-                gaps = [missing(chunk.columns[name]) for chunk in self._source.chunks([name])]
-                return np.concatenate(gaps).astype(float)
+                self._source.require(name)
+                return lambda rows: missing(rows.columns[name]).astype(float)
             case Prefix("!"):
-                return 1 - self.truth(node.operand)
+                operand = self.truth(node.operand)
+                return lambda rows: 1 - operand(rows)
             case Chain(links=[("&" | "|" as joiner, _), *_]):
-                parts = map(self.truth, children(node))
-                return np.asarray((np.min if joiner == "&" else np.max)(list(parts), axis=0))
+                parts, join = (
+                    [*map(self.truth, children(node))],
+                    np.min if joiner == "&" else np.max,
+                )
+                return lambda rows: np.asarray(join([part(rows) for part in parts], axis=0))
         expression = self._compiler.varying(node)
         if expression.kind != "logical":
             raise self._compiler.formula.error(f"{node} is not a comparison, such as x > 0.", node)
@@ -82,26 +86,24 @@ class _Test:
             raise self._compiler.formula.error(
                 f'{name} holds dates. Write one in quotes, as "2024-01-31".', node
             )
-        values = self._source.stored([name])[name].values
-        levels = values.levels if isinstance(values, Labels) else []
+        levels = self._source.levels(name)
         for text in (literal.value for literal in literals if isinstance(literal.value, str)):
             if text not in levels and (alike := [v for v in levels if folded(v) == folded(text)]):
                 raise DataError(f"{name} has no level {text!r}. Did you mean {alike[0]!r}?")
 
-    def _compared(self, expression: Expression, if_missing: float) -> Floats:
+    def _compared(self, expression: Expression, if_missing: float) -> Callable[[Chunk], Floats]:
         names = expression.columns
         for name in names:
             self._source.settle(name, as_factor=True)
         learn([expression.learn()], UsedRows(self._source, names).ask)
 
-        def compare(chunk: Chunk) -> list[Floats]:
+        def compare(chunk: Chunk) -> Floats:
             is_known = ~np.any([missing(chunk.columns[name]) for name in names], axis=0)
             truth = np.full(len(chunk), if_missing)
             truth[is_known] = expression.values(chunk[np.flatnonzero(is_known)])
-            return [truth]
+            return truth
 
-        with naming_rows(self._source):
-            return np.concatenate(self._source.reduce(names, compare, operator.add))
+        return compare
 
 
 def _literals(node: Node) -> list[Literal]:

@@ -10,7 +10,7 @@ from regreport.design.expression_compiler import ExpressionCompiler
 from regreport.design.expressions import Apply, Column, Expression, IsAmong
 from regreport.design.syntax import Call, Name, Node
 from regreport.errors import DataError, UsageError, listing
-from regreport.sources.chunk import Labels, as_labels, level_text
+from regreport.sources.chunk import Chunk, Labels, as_labels, level_text
 from regreport.sources.source import Source
 
 _YES_AND_NO = {"1": "0", "true": "false", "yes": "no"}
@@ -100,15 +100,23 @@ def _share(successes: Expression, trials: Expression) -> Outcome:
 
 
 def _levels(response: Column, source: Source) -> list[str]:
-    found: set[str] = set()
-    for chunk in source.chunks([response.label]):
-        values = chunk.columns[response.label]
-        if not isinstance(values, Labels):  # Only the first chunk of a 0/1 column is sorted.
-            values = values[(values != 0) & (values != 1)] if found >= {"0", "1"} else values
+    def present(rows: Chunk) -> set[str]:
+        values = rows.columns[response.label]
+        if not isinstance(values, Labels):  # A column of 0 and 1 needs no sorting.
+            is_zero, is_one = values == 0, values == 1
+            values = np.concatenate(
+                [values[~(is_zero | is_one)], [0.0] * int(is_zero.any()), [1.0] * int(is_one.any())]
+            )
         labels = as_labels(values)
-        found.update(labels.levels[code] for code in np.unique(labels.codes).tolist() if code >= 0)
-        if len(found) > _MOST_NAMED:
-            break
+        return {
+            labels.levels[code]
+            for code in np.unique(labels.codes)[: _MOST_NAMED + 1].tolist()
+            if code >= 0
+        }
+
+    found: set[str] = source.reduce(
+        [response.label], present, lambda a, b: a if len(a) > _MOST_NAMED else a | b
+    )
     return sorted(str(level == "1") if response.kind == "logical" else level for level in found)
 
 

@@ -155,6 +155,15 @@ class UsedRows:
     def ask(self, question: Question) -> Any:
         return self.reduce(question)[0]
 
+    def blocks(self, block_rows: int) -> Iterator[Chunk]:
+        """In order and on this machine, for work whose result is as long as the rows."""
+        self.reduce(Question(len))
+        for chunk in self.source.chunks(self.columns):
+            rows = self._complete(chunk)[0]
+            yield from (
+                rows[start : start + block_rows] for start in range(0, len(rows), block_rows)
+            )
+
     def first(self) -> Chunk:
         """The first chunk's worth of usable rows."""
         tally = Tally(0, 0, Counter())

@@ -86,8 +86,8 @@ class Expectations:
         source.settle(name)
         if source.types([name])[name].kind != "date":
             raise DataError(f"date_column is {name!r}, which holds no dates in {source.name}.")
-        day = max(
-            np.fmax.reduce(chunk.numbers(name), initial=-np.inf) for chunk in source.chunks([name])
+        day = source.reduce(
+            [name], lambda rows: np.fmax.reduce(rows.numbers(name), initial=-np.inf), max
         )
         # A date with no time lasts until the end of its day.
         return float(day + float(day).is_integer()) * 86_400

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import functools
 import operator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import nan
+from typing import Any
 
 import numpy as np
 
-from regreport.arrays import Floats, Integers, Mask
+from regreport.arrays import Floats, Mask
 from regreport.models.cross_validation import Folds
 from regreport.models.generalised import Generalised
 from regreport.models.irls import Irls
 from regreport.models.linearisation import Linearisation
 from regreport.numerics import ranking
+from regreport.numerics.group_sums import GroupSums
 from regreport.results.generalised import Classification, Confusion
 from regreport.results.plots import Curve
 from regreport.results.record import defined
 from regreport.sources.chunk import Chunk
 
 FOLDS = 5
+MOST_RANKED = 2_000_000
 _ROC_POINTS = 200
 _BINS = 10
 _ROWS_PER_BIN = 15
@@ -33,14 +37,17 @@ def at_least(probabilities: Floats, threshold: float) -> Floats:
     return np.asarray(probabilities >= threshold - 1e-12)
 
 
-def _outside(assignment: Integers, fold: int, rows: Chunk) -> Mask:
-    return np.asarray(assignment[rows.positions] != fold)
+def _outside(folds: Folds, fold: int, rows: Chunk) -> Mask:
+    return np.asarray(folds.of(rows.positions) != fold)
 
 
 class Classifier:
+    """With many rows, probabilities that agree to about four digits are ranked as one."""
+
     def __init__(self, fit: Generalised, threshold: float) -> None:
         self._fit, self._threshold = fit, threshold
-        self._scores, self._events, self._others = self._gather(fit.model)
+        self._is_binned = fit.base.tally.n_used > MOST_RANKED
+        (self._scores, self._events, self._others), self._sums = self._gather(fit.model)
 
     @cached_property
     def _roc(self) -> tuple[Floats, Floats, float]:
@@ -52,10 +59,7 @@ class Classifier:
 
     @property
     def brier(self) -> float:
-        squares = self._events @ np.square(1 - self._scores) + self._others @ np.square(
-            self._scores
-        )
-        return float(squares / (self._events.sum() + self._others.sum()))
+        return float(self._sums[0] / self._sums[1:].sum())
 
     @cached_property
     def cv_auc(self) -> float:
@@ -64,18 +68,16 @@ class Classifier:
         if fit.base.tally.n_used < 2 * FOLDS:
             return nan
         folds, areas = Folds(fit.base, FOLDS, 0), []
-        assignment = folds.by_position
         start = (
             fit.model
             if fit.model.separating is None
             else replace(fit.model, weights=None, separating=None)
         )
         for fold in range(FOLDS):
-            training = Irls(fit.base, fit.firth, rows=functools.partial(_outside, assignment, fold))
+            outside = functools.partial(_outside, folds, fold)
+            training = Irls(fit.base, fit.firth, rows=outside)
             if optimum := training.iterate(start, _FOLD_ITERATIONS, rough=True):
-                areas.append(
-                    ranking.roc(*self._gather(optimum.model)[:, folds.in_order == fold])[2]
-                )
+                areas.append(ranking.roc(*self._gather(optimum.model, outside)[0])[2])
         areas = [area for area in areas if not np.isnan(area)]
         return float(np.mean(areas)) if areas else nan
 
@@ -91,10 +93,7 @@ class Classifier:
             np.bincount(bins, values) / np.bincount(bins, weights)
             for values in (scores * weights, events)
         )
-        called = at_least(scores, self._threshold)
-        hits, alarms, misses, passes = (
-            float(w @ side) for side in (called, 1 - called) for w in (events, others)
-        )
+        hits, alarms, misses, passes = self._sums[1:].tolist()
         confusion = Confusion(
             self._threshold, hits, alarms, misses, passes,
             defined(hits / (hits + misses)), defined(passes / (passes + alarms)),
@@ -102,20 +101,37 @@ class Classifier:
         )  # fmt: skip
         roc = Curve(false[shown].tolist(), true[shown].tolist())
         return Classification(
-            float(events.sum()) / total, roc, Curve(*(m.tolist() for m in means)), confusion
+            float(events.sum()) / total,
+            roc,
+            Curve(*(m.tolist() for m in means)),
+            confusion,
+            self._is_binned,
         )
 
-    def _gather(self, model: Linearisation) -> Floats:
-        """Each row's probability, and its weights as an event and as not one."""
+    def _gather(
+        self, model: Linearisation, skipped: Callable[[Chunk], Mask] | None = None
+    ) -> tuple[Floats, Floats]:
+        """Each probability, with the weights of its events and of its other rows; then the squared
+        error, and the four cells of the confusion matrix."""
+        is_binned, threshold, centre = self._is_binned, self._threshold, model.mean_response
 
-        def collect(rows: Chunk) -> list[Floats]:
+        def collect(rows: Chunk) -> list[Any]:
             point = model.at(rows)
             # Rounding must not rank rows that the model cannot tell apart.
             scores = np.nan_to_num(point.fitted).round(13)
-            return [
-                np.array(
-                    [scores, point.y * point.total_weights, (1 - point.y) * point.total_weights]
-                )
-            ]
+            weights = np.broadcast_to(point.total_weights, len(rows))
+            kept = ~skipped(rows) if skipped else np.s_[:]
+            scores, weights, y = scores[kept], weights[kept], point.y[kept]
+            events, others, called = y * weights, (1 - y) * weights, at_least(scores, threshold)
+            cells = (w @ side for side in (called, 1 - called) for w in (events, others))
+            sums = np.array([events @ np.square(1 - scores) + others @ np.square(scores), *cells])
+            if not is_binned:
+                return [[np.array([scores, events, others])], sums]
+            values = np.array([scores * weights, events, others])
+            return [GroupSums.of(ranking.coarse_ranks(scores, centre), values), sums]
 
-        return np.hstack(self._fit.design.reduce(collect, operator.iadd)[0])
+        found, sums = self._fit.design.reduce(collect, lambda a, b: [*map(operator.iadd, a, b)])[0]
+        if not is_binned:
+            return np.hstack(found), sums
+        totals, events, others = found.sums
+        return np.array([totals / (events + others), events, others]), sums

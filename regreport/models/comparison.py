@@ -10,6 +10,7 @@ from math import nan
 import numpy as np
 
 from regreport.arrays import Floats
+from regreport.design.rows import UsedRows
 from regreport.models.fitted import Fitted
 from regreport.models.generalised import Generalised
 from regreport.models.least_squares import LeastSquares
@@ -73,15 +74,29 @@ def _nested(
         fit.base if isinstance(fit, Generalised) else fit.solution for fit in (small, large)
     )
 
-    def summarise(rows: Chunk) -> Floats:
-        own = small.design.rows
-        scores = Projection(narrow, own.source.rows_at(own.columns, rows.positions)).scores
-        weights = large.design.weights(rows)
-        return Projection(wide, rows).scores @ (scores if weights is None else scores * weights).T
+    own, rows = small.design.rows, large.design.rows
+    # Rows that are not held cannot be looked up, so the larger model's pass brings them along.
+    is_carried = not (own.source.is_held and rows.source.is_held)
+    if is_carried:
+        if (
+            small_record.data.hash_function == "SHA-256"
+            and small_record.data.hash != large_record.data.hash
+        ):
+            return None
+        if any(name not in rows.source for name in own.columns):
+            return None
+        rows = UsedRows(
+            rows.source, rows.inputs, own.columns, rows.weighting, rows.required, rows.inputs
+        )
+
+    def summarise(block: Chunk) -> Floats:
+        same = block if is_carried else own.source.rows_at(own.columns, block.positions)
+        scores, weights = Projection(narrow, same).scores, large.design.weights(block)
+        return Projection(wide, block).scores @ (scores if weights is None else scores * weights).T
 
     kept = wide.own.kept
-    overlap = large.design.reduce(summarise, operator.add)[0][np.ix_(kept, narrow.own.kept)]
-    if abs(np.square(overlap).sum() - small.rank) > _NESTING_GAP * large.rank:
+    overlap = large.design.reduce(summarise, operator.add, rows)[0][np.ix_(kept, narrow.own.kept)]
+    if not abs(np.square(overlap).sum() - small.rank) <= _NESTING_GAP * large.rank:
         return None
     added = np.zeros((len(large.design.names), large.rank - small.rank))
     added[kept] = np.linalg.qr(overlap, mode="complete")[0][:, small.rank :]

@@ -24,12 +24,11 @@ from regreport.models.solution import Solution, solve
 from regreport.numerics import distributions
 from regreport.numerics.covariance import Covariance
 from regreport.numerics.families import Family
+from regreport.numerics.hashing import shares
 from regreport.results.estimates import Degeneracy, Statistics
 from regreport.results.generalised import DevianceRow, Separation
 from regreport.results.record import defined
 from regreport.sources.chunk import Chunk
-
-_GOLDEN = 0x9E3779B97F4A7C15
 
 
 class Generalised(LeastSquares):
@@ -287,8 +286,5 @@ class Generalised(LeastSquares):
                 below = np.where(
                     y > 0, family.distribution.cdf(y - 1 / trials, point.mu, trials, parameter), 0
                 )
-                keys = (point.rows.positions.astype(np.uint64) + np.uint64(1)) * np.uint64(_GOLDEN)
-                for _ in range(2):
-                    keys = (keys ^ keys >> np.uint64(31)) * np.uint64(_GOLDEN)
-                share = below + keys / 2.0**64 * (share - below)
+                share = below + shares(point.rows.positions) * (share - below)
         return np.where(point.is_live, special.ndtri(np.clip(share, 1e-15, 1 - 1e-15)), nan)

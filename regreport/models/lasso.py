@@ -80,7 +80,7 @@ class Lasso(Penalised):
         )
 
     def observe(self, rows: Chunk) -> Table:
-        return super().observe(rows) | {"fold": self.folds.by_position[rows.positions] + 1.0}
+        return super().observe(rows) | {"fold": self.folds.of(rows.positions) + 1.0}
 
     def path_weights(self) -> Floats:
         return self._dense(self._optima[-1])

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import nan
 from typing import Any
 
 import numpy as np
 
 from regreport.arrays import Floats, Integers
-from regreport.design.rows import UsedRows, Weighting
+from regreport.design.rows import UsedRows, Weighting, naming_rows
 from regreport.errors import DataError
 from regreport.models.extent import Extent
 from regreport.models.fitted import Fitted, Table
@@ -37,14 +37,58 @@ def all_dfbetas(fit: LeastSquares) -> tuple[Integers, Floats]:
     return positions, table["shifts"]
 
 
-def all_predictions(
-    fit: Fitted,
-    source: Source,
-    interval: str | None,
-    extent: Extent | None,
-    predictor: Callable[[Chunk, str | None], Table],
-) -> Table:
-    """One prediction for each row of new data, NaN where a predictor is missing."""
+def each_observation(fit: Fitted) -> Iterator[tuple[Integers, Table]]:
+    return (
+        (rows.positions, fit.observe(rows))
+        for rows in fit.design.rows.blocks(fit.design.block_rows)
+    )
+
+
+class Predictions:
+    """One for each row of new data, NaN where a predictor is missing."""
+
+    def __init__(
+        self,
+        fit: Fitted,
+        source: Source,
+        interval: str | None,
+        extent: Extent | None,
+        predictor: Callable[[Chunk, str | None], Table],
+    ) -> None:
+        self._fit, self._rows = fit, _new_rows(fit, source, interval)
+        self._interval, self._extent, self._predictor = interval, extent, predictor
+        self.size = source.count_rows(self._rows.columns)
+
+    def whole(self) -> Table:
+        return self._spread(*_gather(self._fit, self._rows, self._predict), range(self.size))
+
+    def blocks(self) -> Iterator[tuple[Integers, Table]]:
+        done = 0
+        for rows in self._rows.blocks(self._fit.design.block_rows):
+            with naming_rows(self._rows.source):
+                table = self._predict(rows)
+            span = range(done, done := int(rows.positions[-1]) + 1)
+            yield np.array(span), self._spread(rows.positions, table, span)
+        if done < self.size or not done:
+            span = range(done, self.size)
+            yield np.array(span, int), self._spread(np.arange(0), {}, span)
+
+    def _predict(self, rows: Chunk) -> Table:
+        beyond: Any = {"extrapolated": self._extent.is_beyond(rows)} if self._extent else {}
+        return dict(self._predictor(rows, self._interval) | beyond)
+
+    def _spread(self, positions: Integers, values: Table, span: range) -> Table:
+        # With no usable row, a fitted one shows which columns the table has.
+        kinds = values or self._predict(self._fit.design.rows.first()[:1])
+        table = {
+            key: np.full(len(span), nan if v.dtype != bool else False) for key, v in kinds.items()
+        }
+        for key, column in values.items():
+            table[key][positions - span.start] = column
+        return table
+
+
+def _new_rows(fit: Fitted, source: Source, interval: str | None) -> UsedRows:
     design = fit.design
     names = design.predictor_columns
     for name, found in source.types(names).items():
@@ -56,20 +100,7 @@ def all_predictions(
                 f"{source.name}. Convert it."
             )
     carried, weighting = source.column_names[:1] * (not names), _precision(fit, source, interval)
-    rows = UsedRows(source, names, carried, weighting, levels=design.factor_columns)
-
-    def predict(chunk: Chunk) -> Table:
-        beyond: Any = {"extrapolated": extent.is_beyond(chunk)} if extent else {}
-        return dict(predictor(chunk, interval) | beyond)
-
-    positions, values = _gather(fit, rows, predict)
-    # With no usable row, a fitted one shows which columns the table has.
-    kinds = values or predict(design.rows.first()[:1])
-    size = source.count_rows(rows.columns)
-    table = {key: np.full(size, nan if v.dtype != bool else False) for key, v in kinds.items()}
-    for key, column in values.items():
-        table[key][positions] = column
-    return table
+    return UsedRows(source, names, carried, weighting, levels=design.factor_columns)
 
 
 def _precision(fit: Fitted, source: Source, interval: str | None) -> Weighting | None:

@@ -24,7 +24,7 @@ class GroupSums:
         """One vector in each column."""
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
-        starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
+        starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
         return cls(((keys[starts], np.add.reduceat(vectors.take(order, 1), starts, axis=1)),))
 
     def __add__(self, other: GroupSums) -> GroupSums:

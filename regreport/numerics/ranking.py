@@ -21,6 +21,13 @@ def roc(scores: Floats, events: Floats, others: Floats) -> tuple[Floats, Floats,
     return false, true, float(np.trapezoid(true, false))
 
 
+def coarse_ranks(scores: Floats, centre: float) -> Floats:
+    """Log odds to 12 bits, from those of a typical score so that a narrow range is resolved."""
+    clipped = np.clip(scores, 1e-15, 1 - 1e-15)
+    fraction, exponent = np.frexp(np.log(clipped / (1 - clipped) * (1 - centre) / centre))
+    return np.asarray(np.ldexp(np.rint(fraction * 4096), exponent))
+
+
 def equal_bins(values: Floats, weights: Floats, count: int) -> Floats:
     """Each value's bin, of about equal weight. Equal values share one."""
     distinct, place = np.unique(values, return_inverse=True)

@@ -52,7 +52,9 @@ class Sketch:
 
 
 def largest(values: Floats, count: int) -> Integers:
-    """The places of the largest values, largest first; of equal ones, the earliest."""
+    """The places of the largest, largest first; of those equal to 12 digits, the earliest."""
     least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
-    candidates = np.flatnonzero(values >= least)
-    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+    candidates = np.flatnonzero(values >= min(least * (1 - 1e-11), least * (1 + 1e-11)))
+    fraction, exponent = np.frexp(values[candidates])
+    rounded = np.ldexp(np.rint(fraction * 2.0**40), exponent - 40)
+    return candidates[np.argsort(-rounded, kind="stable")[:count]]

@@ -51,6 +51,8 @@ class Classification(Record, frozen=True):
     roc: Curve
     calibration: Curve
     confusion: Confusion
+    # Whether close probabilities were ranked as one, for the AUCs and the two curves.
+    approximate: bool = False
 
 
 class Separation(Record, frozen=True):

@@ -24,6 +24,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     )
     if statistics.cv_auc is not None:
         template += " Cross-validated over five folds, the AUC is {cv}."
+    if classes.approximate:
+        template += " With this many rows, the AUCs and curves are approximate, from fine bins."
     values = {"auc": statistics.auc, "brier": statistics.brier, "cv": statistics.cv_auc}
     values["flat"] = classes.event_share * (1 - classes.event_share)
     yield Paragraph(

@@ -48,7 +48,7 @@ class ArrowTable(Reader):
         self._has_order = bool({b"pandas", b"r"} & set(schema.metadata or ()))
 
     def _read(self, places: Sequence[int]) -> list[StoredColumn]:
-        with _refusing(self.name):
+        with refusing(self.name):
             return [
                 arrow_column(values, self.spelling(place), saved_as_text, self._has_order)
                 for place, values in zip(places, self._fetch(list(places)), strict=True)
@@ -63,13 +63,13 @@ def in_memory(table: Any, origin: File | str, options: Reading, **facts: Any) ->
 
 def from_stream(data: Any, options: Reading) -> Reader:
     options.allow_only("a data frame")
-    with _refusing("the data frame"):
+    with refusing("the data frame"):
         return in_memory(pa.table(data), "the data frame", options)
 
 
 def from_feather(file: File, options: Reading) -> Reader:
     options.allow_only("a Feather file")
-    with _refusing(file.name):
+    with refusing(file.name):
         table = pa.ipc.open_file(pa.py_buffer(file.content)).read_all()
     return in_memory(table, file, options, format="Feather")
 
@@ -78,7 +78,7 @@ def from_parquet(file: File, options: Reading) -> Reader:
     import pyarrow.parquet
 
     options.allow_only("a Parquet file")
-    with _refusing(file.name):
+    with refusing(file.name):
         parquet = pyarrow.parquet.ParquetFile(pa.BufferReader(file.content))
     schema = parquet.schema_arrow
 
@@ -121,7 +121,8 @@ def arrow_column(
     codes, distinct = _filled(coded.indices.cast(pa.int32()), -1), coded.dictionary.to_pylist()
     if distinct and isinstance(distinct[0], bytes):  # The start of the file was plain ASCII.
         joined = b"\n".join(value.replace(b"\n", b" ") for value in distinct)
-        distinct = as_utf8(joined, "A column of text")[0].decode(errors="replace").split("\n")
+        joined = joined if spelling.as_text else as_utf8(joined, "A column of text")[0]
+        distinct = joined.decode(errors="replace").split("\n")
     texts = distinct if types.is_string(coded.dictionary.type) else [*map(cell_text, distinct)]
     if not is_category:
         return read_text(codes, texts, spelling)
@@ -135,7 +136,7 @@ def arrow_column(
 
 
 @contextlib.contextmanager
-def _refusing(name: str) -> Iterator[None]:
+def refusing(name: str) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, OSError) as error:

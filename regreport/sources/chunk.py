@@ -34,6 +34,13 @@ class Labels:
             np.array([*lookup, -1], dtype=np.min_scalar_type(-len(levels) - 1))[codes], levels
         )
 
+    def compacted(self) -> Labels:
+        """With only the levels that occur, in the same order."""
+        present, codes = np.unique(self.codes, return_inverse=True)
+        return Labels.from_texts(
+            codes, [None if k < 0 else self.levels[k] for k in present.tolist()]
+        )
+
     def __getitem__(self, rows: slice | Mask | Integers) -> Labels:
         return Labels(self.codes[rows], self.levels)
 
@@ -51,13 +58,17 @@ class Doubt(NamedTuple):
     what: str
     remedy: str
     even_as_factor: bool = False
+    # Whether other rows could settle it.
+    is_ambiguous: bool = False
 
 
 class OddValuesError(Exception):
     """Some of a column's distinct texts keep it from being read as numbers or dates."""
 
-    def __init__(self, is_odd: ArrayLike, what: str, remedy: str) -> None:
-        self.is_odd, self.what, self.remedy = is_odd, what, remedy
+    def __init__(
+        self, is_odd: ArrayLike, what: str, remedy: str, is_ambiguous: bool = False
+    ) -> None:
+        self.is_odd, self.what, self.remedy, self.is_ambiguous = is_odd, what, remedy, is_ambiguous
 
 
 class Notation(NamedTuple):
@@ -183,6 +194,19 @@ class Chunk:
     def __getitem__(self, rows: slice | Mask | Integers) -> Chunk:
         columns = {name: values[rows] for name, values in self.columns.items()}
         return Chunk(columns, self.positions[rows])
+
+
+def joined(parts: Sequence[Values], levels: Sequence[str]) -> Values:
+    """One after another. Labels start from these `levels`."""
+    labels = [part for part in parts if isinstance(part, Labels)]
+    if not labels:
+        return np.concatenate(parts)  # type: ignore[arg-type]
+    place = {level: index for index, level in enumerate(levels)}
+    codes = [
+        np.array([*(place.setdefault(v, len(place)) for v in part.levels), -1])[part.codes]
+        for part in labels
+    ]
+    return Labels(np.concatenate(codes), list(place))
 
 
 def missing(values: Values) -> Mask:

@@ -5,64 +5,108 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
 from regreport.errors import DataError, RegreportError, UsageError, listing
 from regreport.extras import require
+from regreport.progress import progress
 from regreport.sources.cells import column_of
 from regreport.sources.chunk import StoredColumn
+from regreport.sources.local_parts import LocalParts
+from regreport.sources.parts import Columns, Request
 from regreport.sources.reader import Reader
 from regreport.sources.reading import Reading
+from regreport.sources.spool import MOST_HELD_BYTES, Spool
 from regreport.sources.texts import saved_as_text
 
+BATCH_CELLS = 1_000_000
+_NAME = "the query's result"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET = re.compile(r"://[^:/]*:(.*)@|(?:password|pwd|token|secret)=([^&;]+)", re.IGNORECASE)
 
 
-class Query(Reader):
-    """Runs once. With a URL or an engine, it does so in a transaction that is rolled back."""
+class Rows(Reader):
+    """A batch of a query's result."""
 
-    def __init__(self, database: Any, options: Reading) -> None:
-        options.allow_only("a database", "query", "params")
-        if not options.query:
-            raise UsageError("A database needs a query, such as query='SELECT * FROM sales'.")
-        sqlalchemy = require("sqlalchemy", "sql", "Reading from a database")
-        statement = sqlalchemy.text(options.query)
-        if unset := sorted(set(statement.compile().params) - set(options.params)):
-            raise UsageError(f"The query has no value for {listing(unset)}. Give it in params.")
-        url = _expanded(database) if isinstance(database, str) else ""
-        try:
-            with contextlib.ExitStack() as stack:
-                if url:
-                    database = _engine(sqlalchemy, url)
-                    stack.callback(database.dispose)
-                if isinstance(database, sqlalchemy.Engine):
-                    database = stack.enter_context(database.connect())
-                    if database.dialect.name == "postgresql":
-                        database.exec_driver_sql("SET TRANSACTION READ ONLY")
-                result = database.execute(statement, dict(options.params))
-                names = [str(name).strip() for name in result.keys()]  # noqa: SIM118
-                self._rows = result.cursor.fetchall()  # Plain tuples are twice as quick.
-                result.close()
-        except Exception as error:  # Each driver has errors of its own.
-            if isinstance(error, RegreportError | MemoryError):
-                raise
-            # The driver's own error lacks the query and its parameters.
-            cause = " ".join(str(getattr(error, "orig", None) or error).split())
-        else:
-            super().__init__("the query's result", names, options, format="SQL")
-            return
-        # Raised out here, so that it carries no earlier error in which a password could be seen.
-        raise DataError(f"The query failed: {_hidden(cause, url)}")
+    def __init__(
+        self, names: Sequence[str], rows: Sequence[Sequence[Any]], options: Reading
+    ) -> None:
+        super().__init__(_NAME, names, options, format="SQL")
+        self._rows = rows
 
     def _read(self, places: Sequence[int]) -> list[StoredColumn]:
         return [
             column_of([row[k] for row in self._rows], self.spelling(k), saved_as_text)
             for k in places
         ]
+
+
+class _Batches:
+    """A long result, spooled as it came, so that the query runs once whatever columns are used."""
+
+    name, sizes = _NAME, None
+
+    def __init__(self, names: Sequence[str], options: Reading) -> None:
+        self._names, self._options, self._spool, self._count = names, options, Spool(), 0
+
+    def append(self, rows: Sequence[Sequence[Any]]) -> None:
+        # Python's objects are bulky, so only a first batch is held.
+        self._spool.put(self._count, rows, MOST_HELD_BYTES + 1 if self._count else 0)
+        self._count += 1
+
+    def batch(self, index: int) -> Rows:
+        return Rows(self._names, self._spool.get(index) if self._count else [], self._options)
+
+    def parts(self, request: Request) -> Iterator[Columns]:
+        return (request.of(self.batch(index), {}) for index in range(self._count))
+
+    def reader(self) -> Reader:
+        return self.batch(0) if self._count < 2 else LocalParts(_NAME, self.batch(0), [self])
+
+
+def open_query(database: Any, options: Reading) -> Reader:
+    """With a URL or an engine, it runs in a transaction that is rolled back."""
+    options.allow_only("a database", "query", "params")
+    if not options.query:
+        raise UsageError("A database needs a query, such as query='SELECT * FROM sales'.")
+    sqlalchemy = require("sqlalchemy", "sql", "Reading from a database")
+    statement = sqlalchemy.text(options.query)
+    if unset := sorted(set(statement.compile().params) - set(options.params)):
+        raise UsageError(f"The query has no value for {listing(unset)}. Give it in params.")
+    url = _expanded(database) if isinstance(database, str) else ""
+    try:
+        with contextlib.ExitStack() as stack:
+            if url:
+                database = _engine(sqlalchemy, url)
+                stack.callback(database.dispose)
+            if isinstance(database, sqlalchemy.Engine):
+                database = stack.enter_context(database.connect())
+                if database.dialect.name == "postgresql":
+                    database.exec_driver_sql("SET TRANSACTION READ ONLY")
+            result = database.execute(
+                statement, dict(options.params), execution_options={"stream_results": True}
+            )
+            return _fetched(stack.enter_context(result), options)
+    except (RegreportError, MemoryError):
+        raise
+    except Exception as error:  # Each driver has errors of its own.
+        # The driver's own error lacks the query and its parameters.
+        cause = " ".join(str(getattr(error, "orig", None) or error).split())
+    # Raised out here, so that it carries no earlier error in which a password could be seen.
+    raise DataError(f"The query failed: {_hidden(cause, url)}")
+
+
+def _fetched(result: Any, options: Reading) -> Reader:
+    names = [str(name).strip() for name in result.keys()]  # noqa: SIM118
+    batches = _Batches(names, options)
+    with progress("Running the query", None, "row") as advance:
+        for rows in result.partitions(max(BATCH_CELLS // len(names), 1)):
+            batches.append([*map(tuple, rows)])
+            advance(len(rows))
+    return batches.reader()
 
 
 def _expanded(url: str) -> str:

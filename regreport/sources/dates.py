@@ -90,6 +90,7 @@ def dates(texts: Sequence[str], counts: Integers, dayfirst: bool | None) -> Date
             "has dates whose day and month could be swapped, such as",
             "Say which comes first, as dayfirst=True or dayfirst=False (--dayfirst, "
             "--no-dayfirst).",
+            is_ambiguous=True,
         )
     return Dates(days, order)
 

@@ -40,14 +40,11 @@ class Extract(Reader):
 
 def detached(source: Source, names: Sequence[str]) -> Source:
     """Any doubt about these columns must be settled already, since it names a row of the whole."""
-    return Source(Extract(source, names), names, conditions=source.conditions)
+    held = Source(Extract(source, names), names)
+    held.conditions = source.conditions
+    return held
 
 
 def _compact(column: StoredColumn) -> StoredColumn:
     values = column.values
-    if isinstance(values, Labels):
-        present, codes = np.unique(values.codes, return_inverse=True)
-        values = Labels.from_texts(
-            codes, [None if k < 0 else values.levels[k] for k in present.tolist()]
-        )
-    return StoredColumn(column.type, values)
+    return StoredColumn(column.type, values.compacted() if isinstance(values, Labels) else values)

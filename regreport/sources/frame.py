@@ -29,6 +29,8 @@ _DAY = pd.Timedelta(days=1)
 
 
 class Frame(Reader):
+    read_text = staticmethod(stored_as_text)
+
     def __init__(self, frame: pd.DataFrame, options: Reading) -> None:
         options.allow_only("a data frame")
         # Under copy-on-write this is a snapshot that costs no memory.

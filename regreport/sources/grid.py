@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from abc import abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -13,12 +13,19 @@ from typing import Any
 import numpy as np
 
 from regreport.arrays import Floats
-from regreport.errors import DataError
+from regreport.errors import DataError, NoRowsError
 from regreport.sources.layout import Row, RowNames, Sample
 from regreport.sources.numerals import decimal_mark
 from regreport.sources.reader import File, Reader
 from regreport.sources.reading import Reading
-from regreport.sources.summaries import MOST_SUMMARY_ROWS, Claim, is_borne_out, label_of, stands_out
+from regreport.sources.summaries import (
+    MOST_SUMMARY_ROWS,
+    Claim,
+    Sums,
+    is_borne_out,
+    label_of,
+    stands_out,
+)
 from regreport.sources.texts import Spelling, typed_in
 
 _MOST_SUMMED = 8
@@ -30,6 +37,7 @@ class Grid(Reader):
 
     # Whether a point alone, as in 1.234, may be taken for a decimal mark.
     _trusts_points = True
+    read_text = staticmethod(typed_in)
 
     def __init__(
         self,
@@ -44,12 +52,12 @@ class Grid(Reader):
     ) -> None:
         """`ends` are the first `n_first` rows and then, of any others, the last."""
         if not (first := ends[:n_first]):
-            raise DataError(f"{file.name} is empty. It needs rows of data.")
+            raise NoRowsError(f"{file.name} is empty. It needs rows of data.")
         sample = Sample(file.name, self.row_noun, first)
         top = sample.top(wanted, options, row_names)
         header, self._body = top.header and top.header.line, first[top.n_rows :]
         if not self._body:
-            raise DataError(f"{file.name} has no rows of data. Check the export.")
+            raise NoRowsError(f"{file.name} has no rows of data. Check the export.")
         skipped = top.n_rows - bool(header)
         super().__init__(
             file,
@@ -133,11 +141,10 @@ class Grid(Reader):
             return kind == "total"
         if not kind and not stands_out(claims, lambda place: self._numbers(others[-20:], place)):
             return False
-        columns = {
-            place: column.values if isinstance(column.values, np.ndarray) else np.zeros(0)
-            for place, column in zip(claims, self._read(list(claims)), strict=True)
-        }
-        return is_borne_out(kind, claims, columns)
+        return is_borne_out(kind, list(claims.values()), self._sums(list(claims)))
+
+    def _sums(self, places: Sequence[int]) -> list[Sums]:
+        return [*map(Sums.of, self._read(places))]
 
     def _numbers(self, rows: list[Row], place: int) -> Floats:
         cells = ["".join(row.cells[place : place + 1]) for row in rows]

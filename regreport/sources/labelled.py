@@ -72,7 +72,9 @@ class LabelledFile(Reader):
 
     def _column(self, place: int, cells: Sequence[Any]) -> StoredColumn:
         name = self._own_names[place]
-        column = self._without_codes(place, column_of(cells, self.spelling(place), saved_as_text))
+        column = self.options.without_codes(
+            self.names[place], column_of(cells, self.spelling(place), saved_as_text)
+        )
         labels, values = _distinct(self._value_labels.get(name, {})), column.values
         if isinstance(values, Labels):
             levels = [labels.get(level, level) for level in values.levels]

@@ -188,6 +188,7 @@ def _mark(
         [bool(shape.punctuation) for shape in found],
         "could hold decimals or thousands, and nothing in the data says which: it has",
         "Give the decimal mark, as decimal='.' or decimal=','.",
+        is_ambiguous=True,
     )
 
 

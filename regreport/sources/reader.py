@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Literal
-
-import numpy as np
 
 from regreport.arrays import Integers
 from regreport.errors import DataError, suggestion
-from regreport.sources.chunk import StoredColumn
-from regreport.sources.reading import Reading, folded
-from regreport.sources.texts import Spelling
+from regreport.sources.chunk import ColumnType, StoredColumn
+from regreport.sources.reading import Hint, Reading, folded
+from regreport.sources.texts import Spelling, saved_as_text
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Reader(ABC):
     """`facts` say how the data was read, and `labels` describe columns, by their places."""
 
     row_noun: Literal["row", "line"] = "row"
+    read_text = staticmethod(saved_as_text)
+    _hints: Mapping[int, Hint | None] = MappingProxyType({})
 
     def __init__(
         self, origin: File | str, names: Sequence[str], options: Reading, **facts: Any
@@ -85,28 +87,33 @@ class Reader(ABC):
 
     def columns(self, places: Sequence[int]) -> list[StoredColumn]:
         if unread := [place for place in places if place not in self._stored]:
-            columns = self._read(unread)
-            if self.options.na_values.items:
-                columns = [*map(self._without_codes, unread, columns)]
-            self._stored.update(zip(unread, columns, strict=True))
+            self._stored.update(zip(unread, self._cleaned(unread), strict=True))
         return [self._stored[place] for place in places]
 
-    def spelling(self, place: int) -> Spelling:
-        options, name = self.options, self.names[place]
-        missing, kept = options.na_values.texts(name), options.keep_values.texts(name)
-        return Spelling(missing, kept, options.decimal, options.dayfirst)
+    def hinted(self, hints: Mapping[int, Hint | None]) -> list[StoredColumn]:
+        """The columns at some places, read afresh."""
+        other = copy.copy(self)
+        other._hints = hints
+        return [
+            _as_text(column) if hint and hint.as_text else column
+            for hint, column in zip(hints.values(), other._cleaned(list(hints)), strict=True)
+        ]
 
-    def _without_codes(self, place: int, column: StoredColumn) -> StoredColumn:
-        values, codes = column.values, self.options.na_values.numbers(self.names[place])
-        if not isinstance(values, np.ndarray) or column.type.kind != "number":
-            return column
-        # In single precision, −999.9 is not the double of that name.
-        is_code = np.isin(
-            values, np.array(codes, values.dtype if values.dtype.kind == "f" else float)
-        )
-        return (
-            replace(column, values=np.where(is_code, np.nan, values)) if is_code.any() else column
-        )
+    def place(self, position: int) -> str:
+        """A row as messages name it."""
+        return f"{self.row_noun} {self.row_numbers([position])[0]} of {self.name}"
+
+    def spelling(self, place: int) -> Spelling:
+        return Spelling.of(self.options, self.names[place], self._hints.get(place))
+
+    def _cleaned(self, places: Sequence[int]) -> list[StoredColumn]:
+        columns = self._read(places)
+        if not self.options.na_values.items:
+            return columns
+        return [
+            self.options.without_codes(self.names[k], c)
+            for k, c in zip(places, columns, strict=True)
+        ]
 
     def _renamed(self, names: list[str]) -> list[str]:
         renamed = names.copy()
@@ -124,3 +131,10 @@ class Reader(ABC):
             f"{option} names {name!r}, which is not one column of {self.name}. "
             + suggestion(name, names, "columns")
         )
+
+
+def _as_text(column: StoredColumn) -> StoredColumn:
+    kind = column.type
+    if kind.kind == "logical":
+        kind = replace(kind, written={0.0: "False", 1.0: "True"})
+    return StoredColumn(ColumnType("text", doubt=kind.doubt), kind.labels(column.values))

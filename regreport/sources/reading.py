@@ -6,12 +6,14 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from regreport.errors import UsageError, require_choice
-from regreport.sources.chunk import level_text
+from regreport.sources.chunk import StoredColumn, level_text
 
 SPACE = " "
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "\\s+": SPACE}
@@ -65,6 +67,14 @@ class Declared:
         return [text if name is None else f"{name}={text}" for name, text in self.items]
 
 
+class Hint(NamedTuple):
+    """What other parts of a table have shown about a column; or a wish for its text as written."""
+
+    decimal: str | None = None
+    dayfirst: bool | None = None
+    as_text: bool = False
+
+
 @dataclass(frozen=True)
 class Reading:
     """None leaves a choice to the evidence in the data."""
@@ -81,14 +91,50 @@ class Reading:
     sheet: str | int | None = None
     query: str | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
+    scheduler: str | None = None
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Reading:
         return cls(**{k: _CHECKS[k](k, value) for k, value in given.items() if value is not None})
 
+    def for_columns(self, names: Collection[str]) -> Reading:
+        """For a frame of only these columns, which have their final names."""
+        na_values, keep_values = (
+            own.for_columns(names) for own in (self.na_values, self.keep_values)
+        )
+        return replace(
+            self, rename={}, scheduler=None, na_values=na_values, keep_values=keep_values
+        )
+
+    def without_codes(self, name: str, column: StoredColumn) -> StoredColumn:
+        values = column.values
+        if (
+            not self.na_values.items
+            or not isinstance(values, np.ndarray)
+            or column.type.kind != "number"
+        ):
+            return column
+        # In single precision, −999.9 is not the double of that name.
+        codes = np.array(
+            self.na_values.numbers(name), values.dtype if values.dtype.kind == "f" else float
+        )
+        is_code = np.isin(values, codes)
+        return (
+            replace(column, values=np.where(is_code, np.nan, values)) if is_code.any() else column
+        )
+
     def allow_only(self, source: str, *options: str) -> None:
         """An option that this kind of data has no use for is a mistake."""
-        for name in ("sep", "encoding", "header", "footer", "sheet", "query", "params"):
+        for name in (
+            "sep",
+            "encoding",
+            "header",
+            "footer",
+            "sheet",
+            "query",
+            "params",
+            "scheduler",
+        ):
             if name not in options and getattr(self, name) not in (None, {}):
                 raise UsageError(f"The option {name} does not apply to {source}. Leave it out.")
 
@@ -161,5 +207,6 @@ _CHECKS = {
     "dayfirst": _of_type(bool, "true or false"),
     "sheet": _of_type(str | int, "a sheet's name, or its number from 1"),
     "query": _of_type(str, "the text of an SQL query"),
+    "scheduler": _of_type(str, "the address of a Dask scheduler"),
     "params": _of_type(Mapping, "a dict of the query's parameters"),
 }

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import xxhash
 
-from regreport.arrays import Integers
+from regreport.arrays import Integers, Mask
 from regreport.errors import DataChangedError, DataError, suggestion
 from regreport.parallel import map_reduce
 from regreport.progress import progress
 from regreport.sources.chunk import Chunk, ColumnType, Labels, StoredColumn
 from regreport.sources.reader import Reader
-from regreport.sources.reading import folded
+from regreport.sources.reading import Hint, folded
 
 T = TypeVar("T")
 
@@ -33,15 +34,11 @@ class Source:
 
     always_required: Sequence[str] = ()
 
-    def __init__(
-        self,
-        reader: Reader,
-        names: Sequence[str] | None = None,
-        chosen: Integers | None = None,
-        conditions: Sequence[str] = (),
-    ) -> None:
-        self.reader, self._chosen, self.conditions = reader, chosen, conditions
-        self.name, self.row_noun = reader.name, reader.row_noun
+    conditions: Sequence[str] = ()
+    _chosen: Integers | None = None
+
+    def __init__(self, reader: Reader, names: Sequence[str] | None = None) -> None:
+        self.reader, self.name, self.row_noun = reader, reader.name, reader.row_noun
         self.path = reader.file.path if reader.file else None
         self.column_names = list(names or reader.names)
         self._places = {name: place for place, name in enumerate(self.column_names)}
@@ -49,6 +46,11 @@ class Source:
         self._stored: dict[str, StoredColumn] = {}
         self._checksums: dict[tuple[str, ...], str] = {}
         self._just_checked: set[tuple[str, ...]] | None = None
+
+    @property
+    def is_held(self) -> bool:
+        """Whether any row is at hand in memory."""
+        return type(self) is Source
 
     def answering_to(self, wanted: Collection[str]) -> Source:
         """With these spellings for the columns that they alone resemble."""
@@ -62,14 +64,28 @@ class Source:
                 names[places[0]] = name
         return self if names == self.column_names else self.renamed(names)
 
-    def renamed(self, names: Sequence[str]) -> Source:
-        other = Source(self.reader, names, self._chosen, self.conditions)
-        return other.requiring(self.always_required)
+    def renamed(self, names: Sequence[str]) -> Self:
+        other = copy.copy(self)
+        Source.__init__(other, self.reader, names)
+        return other
 
     def only(self, positions: Integers, condition: str) -> Source:
-        """The rows that meet a condition. They keep the numbers by which a user finds them."""
-        chosen = positions if self._chosen is None else self._chosen[positions]
-        return Source(self.reader, self.column_names, chosen, [*self.conditions, condition])
+        """Some of the rows held. They keep the numbers by which a user finds them."""
+        other = self.renamed(self.column_names)
+        other._chosen = positions if self._chosen is None else self._chosen[positions]
+        other.conditions = [*self.conditions, condition]
+        return other
+
+    def where(self, names: Sequence[str], test: Callable[[Chunk], Mask], condition: str) -> Source:
+        """The rows that pass a test of some columns."""
+        kept = self.reduce(names, lambda rows: [rows.positions[test(rows)]], operator.iadd)
+        return self.only(np.concatenate(kept), condition)
+
+    def as_written(self, name: str) -> Labels:
+        """A column held, with 01 and 1, or two very long numbers, told apart."""
+        [column] = self.reader.hinted({self._places[name]: Hint(as_text=True)})
+        assert isinstance(column.values, Labels)
+        return column.values if self._chosen is None else column.values[self._chosen]
 
     def row_numbers(self, positions: Sequence[int]) -> list[int]:
         return self.reader.row_numbers(self._in_reader(positions))
@@ -82,8 +98,7 @@ class Source:
         """The name of a hash function, and its value for the file or else for these columns."""
         if self.reader.file:
             return "SHA-256", self.reader.file.sha256
-        stored = (self._stored[name].values for name in names)
-        levels = [values.levels for values in stored if isinstance(values, Labels)]
+        levels = [self.levels(name) for name, kind in self.types(names).items() if kind.is_text]
         content = repr((self._checksums[tuple(names)], levels))
         return "XXH3-128", xxhash.xxh3_128_hexdigest(content.encode())
 
@@ -118,23 +133,29 @@ class Source:
     def count_rows(self, names: Sequence[str]) -> int:
         return len(self.stored(names[:1])[names[0]].values)
 
+    def levels(self, name: str) -> list[str]:
+        values = self.stored([name])[name].values
+        return values.levels if isinstance(values, Labels) else []
+
+    def places_of(self, names: Sequence[str]) -> list[int]:
+        for name in names:
+            self.require(name)
+        return [self._places[name] for name in names]
+
     def place(self, position: int) -> str:
-        """A row as messages name it."""
-        number = self.row_numbers([position])[0]
-        return f"{self.row_noun} {number} of {self.name}"
+        return self.reader.place(self._in_reader([position])[0])
 
     def settle(self, name: str, as_factor: bool = False) -> None:
         """Refuse a column that could be misread."""
         doubt = self.types([name])[name].doubt
         if doubt and (doubt.even_as_factor or not as_factor):
-            number = self.reader.row_numbers([doubt.position])[0]
             levels = (
                 ""
                 if doubt.even_as_factor
                 else f" If the values are categories, write factor({name})."
             )
             raise DataError(
-                f"Column {name!r} {doubt.what} in {self.row_noun} {number} of {self.name}. "
+                f"Column {name!r} {doubt.what} in {self.reader.place(doubt.position)}. "
                 f"{doubt.remedy}{levels}"
             )
 
@@ -151,7 +172,7 @@ class Source:
 
     def chunks(self, names: Sequence[str]) -> Iterator[Chunk]:
         """The rows in order. A table with no rows has one empty chunk."""
-        return (self._chunk(names, rows) for rows in self._spans(names))
+        return (self._chunk(names, rows) for rows in spans(self.count_rows(names)))
 
     @contextlib.contextmanager
     def checked_once(self) -> Iterator[None]:
@@ -173,18 +194,14 @@ class Source:
         if self._just_checked is not None:
             self._just_checked.add(key)
 
-        def visit(rows: slice) -> tuple[T, bytes]:
-            chunk = self._chunk(names, rows)
+        def visit(chunk: Chunk) -> tuple[T, bytes]:
             checksum = _checksum(chunk) if is_checked else b""
-            summary = summarise(chunk)
-            advance(len(chunk))
-            return summary, checksum
+            return summarise(chunk), checksum
 
         def join(a: tuple[T, bytes], b: tuple[T, bytes]) -> tuple[T, bytes]:
             return merge(a[0], b[0]), xxhash.xxh3_128_digest(a[1] + b[1])
 
-        with progress(f"Reading {self.name}", self.count_rows(names), "row") as advance:
-            result, checksum = map_reduce(visit, self._spans(names), join)
+        result, checksum = self._map(names, visit, join)
         if is_checked and self._checksums.setdefault(key, checksum.hex()) != checksum.hex():
             raise DataChangedError(
                 f"{self.name} has changed since the model was fitted, so its rows no longer match "
@@ -192,10 +209,19 @@ class Source:
             )
         return result
 
-    def _spans(self, names: Sequence[str]) -> list[slice]:
-        n_rows = self.count_rows(names)
-        starts = range(0, max(n_rows, 1), CHUNK_ROWS)
-        return [slice(start, min(start + CHUNK_ROWS, n_rows)) for start in starts]
+    def _map(
+        self, names: Sequence[str], visit: Callable[[Chunk], T], merge: Callable[[T, T], T]
+    ) -> T:
+        def at(rows: slice) -> T:
+            result = visit(self._chunk(names, rows))
+            advance(rows.stop - rows.start)
+            return result
+
+        with self._progress(names) as advance:
+            return map_reduce(at, spans(self.count_rows(names)), merge)
+
+    def _progress(self, names: Sequence[str]) -> Any:
+        return progress(f"Reading {self.name}", self.count_rows(names), "row")
 
     def _chunk(self, names: Sequence[str], rows: slice) -> Chunk:
         columns = {name: column.part(rows) for name, column in self.stored(names).items()}
@@ -203,9 +229,7 @@ class Source:
 
     def stored(self, names: Sequence[str]) -> dict[str, StoredColumn]:
         if unread := [name for name in names if name not in self._stored]:
-            for name in unread:
-                self.require(name)
-            columns = self.reader.columns([self._places[name] for name in unread])
+            columns = self.reader.columns(self.places_of(unread))
             if self._chosen is not None:
                 columns = [replace(c, values=c.values[self._chosen]) for c in columns]
             self._stored.update(zip(unread, columns, strict=True))
@@ -215,6 +239,12 @@ class Source:
         return (
             positions if self._chosen is None else self._chosen[np.asarray(positions, int)].tolist()
         )
+
+
+def spans(n_rows: int, step: int | None = None) -> list[slice]:
+    """With no rows there is one, which is empty."""
+    step = step or CHUNK_ROWS
+    return [slice(start, min(start + step, n_rows)) for start in range(0, max(n_rows, 1), step)]
 
 
 def _checksum(chunk: Chunk) -> bytes:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from regreport.arrays import Floats
+from regreport.sources.chunk import StoredColumn
 from regreport.sources.layout import Row
 
 MOST_SUMMARY_ROWS = 8
@@ -32,6 +33,18 @@ class Claim(NamedTuple):
 
     value: float
     unit: float
+
+
+class Sums(NamedTuple):
+    total: float
+    n_values: float
+    n_nonzero: float
+
+    @classmethod
+    def of(cls, column: StoredColumn) -> Sums:
+        values = column.values if isinstance(column.values, np.ndarray) else np.zeros(0)
+        values = values[np.isfinite(values)]
+        return cls(float(values.sum(dtype=float)), len(values), int(np.count_nonzero(values)))
 
 
 def label_of(row: Row, others: Sequence[Row]) -> tuple[str, str]:
@@ -59,22 +72,21 @@ def stands_out(claims: Mapping[int, Claim], others: Callable[[int], Floats]) -> 
     return False
 
 
-def is_borne_out(kind: str, claims: Mapping[int, Claim], columns: Mapping[int, Any]) -> bool:
+def is_borne_out(kind: str, claims: Sequence[Claim], columns: Sequence[Sums]) -> bool:
     """Whether a row's numbers are what its kind of summary would give for these columns."""
     exact = near = 0
-    for place, claim in claims.items():
-        values = columns[place][np.isfinite(columns[place])].astype(float)
-        if not len(values):
+    for claim, sums in zip(claims, columns, strict=True):
+        if not sums.n_values:
             continue
-        gap = abs((values.mean() if kind == "mean" else values.sum()) - claim.value)
+        gap = abs(sums.total / (sums.n_values if kind == "mean" else 1) - claim.value)
         is_exact = gap <= 1e-9 * abs(claim.value)
         if kind == "mean":
             near += is_exact or gap <= 0.51 * claim.unit
-        elif kind or np.count_nonzero(values) >= _FEWEST_UNLABELLED:
+        elif kind or sums.n_nonzero >= _FEWEST_UNLABELLED:
             # A total may add values that are shown rounded.
-            slack = claim.unit * np.sqrt(len(values)) * (claim.unit < 1 or bool(kind))
+            slack = claim.unit * np.sqrt(sums.n_values) * (claim.unit < 1 or bool(kind))
             near += is_exact or gap <= min(slack, 0.02 * abs(claim.value))
-            exact += bool(is_exact and np.count_nonzero(values) >= 2 * _FEWEST_UNLABELLED)
+            exact += bool(is_exact and sums.n_nonzero >= 2 * _FEWEST_UNLABELLED)
     if kind == "mean":
         return 0 < near == len(claims)
     return near >= 1 if kind else near >= 2 or exact >= 1

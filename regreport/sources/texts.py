@@ -21,6 +21,7 @@ from regreport.sources.chunk import (
 )
 from regreport.sources.dates import DATE, dates
 from regreport.sources.numerals import numbers, shapes
+from regreport.sources.reading import Hint, Reading
 
 MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", ".", "?"]
@@ -42,6 +43,14 @@ class Spelling:
     decimal: str | None
     dayfirst: bool | None
     elsewhere: Callable[[bool], str | None] = lambda is_point: "." if is_point else None
+    as_text: bool = False
+
+    @classmethod
+    def of(cls, options: Reading, name: str, hint: Hint | None) -> Spelling:
+        hint = hint or Hint()
+        dayfirst = options.dayfirst if hint.dayfirst is None else hint.dayfirst
+        missing, kept = options.na_values.texts(name), options.keep_values.texts(name)
+        return cls(missing, kept, hint.decimal or options.decimal, dayfirst, as_text=hint.as_text)
 
 
 TextReader = Callable[[Any, Sequence[str], Spelling], StoredColumn]
@@ -99,6 +108,8 @@ def _measured(
     codes: Any, texts: Sequence[str], spelling: Spelling, digits_are_codes: bool
 ) -> StoredColumn | None:
     """Numbers or dates, or text with a doubt where they are nearly that."""
+    if spelling.as_text:
+        return StoredColumn(ColumnType("text"), _without(codes, texts, {""}))
     rows = codes[:: len(codes) // _GLANCE + 1].tolist()
     glances = texts[:: len(texts) // _GLANCE + 1], [texts[code] for code in rows if code >= 0]
     if not any(map(_has_many_values, glances)):
@@ -134,7 +145,7 @@ def _measured(
     except OddValuesError as odd:
         position = int(np.append(odd.is_odd, False)[labels.codes].argmax())
         value = labels.levels[labels.codes[position]][:60]
-        doubt = Doubt(position, f"{odd.what} {value!r}", odd.remedy)
+        doubt = Doubt(position, f"{odd.what} {value!r}", odd.remedy, is_ambiguous=odd.is_ambiguous)
         absent = spelling.missing | {""} | (set() if digits_are_codes else MISSING - spelling.kept)
         return StoredColumn(ColumnType("text", doubt=doubt), _without(codes, texts, absent))
     column_type = ColumnType("date" if found else "number", DOUBLE.rounding, notation=notation)

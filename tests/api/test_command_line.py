@@ -81,7 +81,7 @@ def test_fail_on(run, tmp_path, level, status):
         (["yield ~ open('f')", "p.csv"], 2, "not a function"),
         (["yield ~ poly(rain, 20, raw=True)", "p.csv"], 1, "ridge or lasso"),
         (["yield ~ rain", "absent.csv"], 1, "Cannot read absent.csv"),
-        (["yield ~ rain", "."], 1, "Cannot read ."),
+        (["yield ~ rain", "*.tsv"], 1, "no files of data"),
         (["yield ~ rain", "absent.csv", "-o", "r.xyz"], 2, ".html, .pdf or .json"),
         (["yield ~ rain", "absent.csv", "-o", "absent/r.pdf"], 1, "no folder absent"),
         (["yield ~ rain", "p.csv", "-o", "p.csv/r.pdf"], 1, "Cannot write"),

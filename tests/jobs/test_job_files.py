@@ -30,8 +30,8 @@ def test_a_job_makes_what_python_does_and_reads_its_data_once(job, monkeypatch):
         '[[model]]\nname = "B"\nkind = "ridge"\nformula = "y ~ x + site"\npenalty = 1',
         ["out/r.json", "r.html"],
     )
-    loads, load = [], files._load
-    monkeypatch.setattr(files, "_load", lambda name: loads.append(name) or load(name))
+    loads, load = [], files.load
+    monkeypatch.setattr(files, "load", lambda *given: loads.append(1) or load(*given))
     done = rr.run(path)
     assert len(loads) == 1
     data, options = path.parent / "data.csv", {"where": "x > 1", "na_values": -999}

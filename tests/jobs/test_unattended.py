@@ -63,7 +63,7 @@ def path(job):
 @pytest.mark.parametrize(
     ("target", "count", "stop", "expected"),
     [
-        ("regreport.sources.files._load", 1, signal.SIGKILL, ["old"] * 3),
+        ("regreport.sources.files.load", 1, signal.SIGKILL, ["old"] * 3),
         ("regreport.api.reports.render_html", 1, signal.SIGKILL, ["old"] * 3),
         ("os.fsync", 3, signal.SIGKILL, ["old"] * 3),
         ("os.fsync", 3, signal.SIGTERM, ["old"] * 3),

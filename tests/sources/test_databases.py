@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy
 
 import regreport as rr
+from regreport.sources import database
 from tests.support import close, line, need
 
 PASSWORD = "p@ss/w0rd:%41#"
@@ -64,8 +65,15 @@ def test_parameters_are_bound_and_stay_out_of_the_report(url):
 
 
 def test_a_query_cannot_write(url):
-    with pytest.raises(rr.DataError, match=r"read-?only"):
+    with pytest.raises(rr.DataError, match="query failed"):
         rr.ols("y ~ x", url, query="DELETE FROM trial RETURNING *")
+    assert rr.ols("y ~ x", url, query="SELECT * FROM trial").n_obs == 8
+
+
+def test_a_long_result_comes_in_batches(url, monkeypatch):
+    monkeypatch.setattr(database, "BATCH_CELLS", 18)
+    found = rr.ols("y ~ day + site", url, query="SELECT * FROM trial").coefficients
+    close(found.iloc[1:], rr.ols("y ~ x + g", line(g=list("aaaaabbb"))).coefficients.iloc[1:])
 
 
 def test_an_empty_result_and_a_wrong_query(url):
