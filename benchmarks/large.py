@@ -49,10 +49,16 @@ def data_set(root, millions):
 
 def measure(program, folder):
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-c", SETUP + program, folder], stdout=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [sys.executable, "-c", SETUP + program, folder], stdout=subprocess.PIPE, text=True
+    )
     _, status, usage = os.wait4(process.pid, 0)
     seconds, printed = time.perf_counter() - start, process.stdout.read().strip()
-    return "failed | |" if status else f"{seconds:.1f} s | {usage.ru_maxrss / 1e6:.2f} GB | {printed[:12]}"
+    return (
+        "failed | |"
+        if status
+        else f"{seconds:.1f} s | {usage.ru_maxrss / 1e6:.2f} GB | {printed[:12]}"
+    )
 
 
 if __name__ == "__main__":

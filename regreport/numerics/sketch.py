@@ -55,6 +55,8 @@ def largest(values: Floats, count: int) -> Integers:
     """The places of the largest, largest first; of those equal to 12 digits, the earliest."""
     least = np.partition(values, -count)[-count] if count < len(values) else -np.inf
     candidates = np.flatnonzero(values >= min(least * (1 - 1e-11), least * (1 + 1e-11)))
-    fraction, exponent = np.frexp(values[candidates])
-    rounded = np.ldexp(np.rint(fraction * 2.0**40), exponent - 40)
-    return candidates[np.argsort(-rounded, kind="stable")[:count]]
+    candidates = candidates[np.argsort(-values[candidates], kind="stable")]
+    ranked = values[candidates]
+    # Ties are found by gaps: rounding would part neighbours on either side of a boundary.
+    apart = ~np.isclose(ranked, np.roll(ranked, 1), rtol=1e-12, atol=0)
+    return candidates[np.lexsort((candidates, np.cumsum(apart)))[:count]]
