@@ -33,28 +33,21 @@ def write_rows(
         )
     outputs.refuse_input(path, [source.path] if source.path else [])
 
+    def as_arrow(positions: Integers, table: Mapping[str, Any]) -> Any:
+        numbers = pa.array(source.row_numbers(positions.tolist()), pa.int64())
+        columns = {
+            name: pa.array(values, "string" if values.dtype == object else None, from_pandas=True)
+            for name, values in table.items()
+        }
+        return pa.table({source.row_noun: numbers, **columns})
+
     def write(file: IO[bytes]) -> None:
         waiting: list[Any] = []
         with contextlib.ExitStack() as stack:
-            advance, writer = (
-                stack.enter_context(progress(f"Writing {path.name}", n_rows, "row")),
-                None,
-            )
+            advance = stack.enter_context(progress(f"Writing {path.name}", n_rows, "row"))
+            writer = None
             for positions, table in blocks:
-                numbers = pa.array(source.row_numbers(positions.tolist()), pa.int64())
-                waiting.append(
-                    pa.table(
-                        {
-                            source.row_noun: numbers,
-                            **{
-                                k: pa.array(
-                                    v, "string" if v.dtype == object else None, from_pandas=True
-                                )
-                                for k, v in table.items()
-                            },
-                        }
-                    )
-                )
+                waiting.append(as_arrow(positions, table))
                 writer = writer or stack.enter_context(
                     pyarrow.parquet.ParquetWriter(file, waiting[0].schema, use_dictionary=False)
                 )

@@ -68,11 +68,8 @@ class ModelPlan:
         """Refuse what would be misread, on the evidence of all the rows and not only a group's."""
         levels = {name for side in _sides(self.formulas) for name in _levels(side)}
         levels |= {self.options.get("id") or "", self.options.get("cluster") or ""}
-        names = [
-            name
-            for name in self.columns(source, grouped_by)
-            if name not in _removed(self.formulas[0])
-        ]
+        removed = _removed(self.formulas[0])
+        names = [name for name in self.columns(source, grouped_by) if name not in removed]
         source.types(names)
         for name in names:
             if name != self.options.get("id"):
@@ -85,7 +82,7 @@ class ModelPlan:
 
 
 def _sides(formulas: Sequence[Formula]) -> list[Node]:
-    return [side for f in formulas for side in (f.response, f.predictors) if side is not None]
+    return [side for formula in formulas for side in formula.sides]
 
 
 def _levels(node: Node) -> list[str]:

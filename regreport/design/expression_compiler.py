@@ -220,7 +220,7 @@ class ExpressionCompiler:
 
 def require_listed_functions(formula: Formula) -> None:
     """As compiling would, but with no data."""
-    nodes = [side for side in (formula.response, formula.predictors) if side is not None]
+    nodes = formula.sides
     listed = {*functions.ELEMENTWISE, *functions.STRUCTURAL, "c", "cbind", "is.na"}
     while nodes:
         node = nodes.pop()

@@ -96,6 +96,10 @@ class Formula:
     response: Node | None
     predictors: Node
 
+    @property
+    def sides(self) -> list[Node]:
+        return [side for side in (self.response, self.predictors) if side is not None]
+
     def error(self, message: str, node: Node) -> FormulaError:
         return FormulaError(message, self.text, node.offset)
 
@@ -133,8 +137,7 @@ def column_candidates(formula: Formula) -> list[str]:
                 return [text for part in children(node) for text in alone(part)]
         return []
 
-    sides = [side for side in (formula.response, formula.predictors) if side is not None]
-    return [name for side in sides for name in names_in(side) + alone(side) if name != "."]
+    return [name for side in formula.sides for name in names_in(side) + alone(side) if name != "."]
 
 
 def source_text(node: Node) -> str:

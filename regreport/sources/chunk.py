@@ -209,6 +209,11 @@ def joined(parts: Sequence[Values], levels: Sequence[str]) -> Values:
     return Labels(np.concatenate(codes), list(place))
 
 
+def compacted(values: Any) -> Any:
+    """Without the levels of other rows, so that few rows take little room."""
+    return values.compacted() if isinstance(values, Labels) else values
+
+
 def missing(values: Values) -> Mask:
     return values.codes < 0 if isinstance(values, Labels) else np.isnan(values)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regreport.sources.chunk import Labels, StoredColumn
+from regreport.sources.chunk import StoredColumn, compacted
 from regreport.sources.reader import Reader
 from regreport.sources.source import Source
 
@@ -23,7 +23,10 @@ class Extract(Reader):
         self.options = replace(whole.options, query=None, params={})
         self.names = [source.own_name(name) for name in names]
         self.labels = {k: label for k, name in enumerate(names) if (label := source.label(name))}
-        self._stored = {k: _compact(columns[name]) for k, name in enumerate(names)}
+        self._stored = {
+            k: replace(columns[name], values=compacted(columns[name].values))
+            for k, name in enumerate(names)
+        }
         self._n_rows = whole.n_rows
         self._numbers = np.array(source.row_numbers(range(source.count_rows(names))))
 
@@ -43,8 +46,3 @@ def detached(source: Source, names: Sequence[str]) -> Source:
     held = Source(Extract(source, names), names)
     held.conditions = source.conditions
     return held
-
-
-def _compact(column: StoredColumn) -> StoredColumn:
-    values = column.values
-    return StoredColumn(column.type, values.compacted() if isinstance(values, Labels) else values)

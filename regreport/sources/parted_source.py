@@ -14,7 +14,7 @@ import numpy as np
 from regreport.arrays import Integers, Mask
 from regreport.parallel import map_reduce
 from regreport.sources import source
-from regreport.sources.chunk import Chunk, ColumnType, Labels, StoredColumn, joined
+from regreport.sources.chunk import Chunk, ColumnType, Labels, StoredColumn, compacted, joined
 from regreport.sources.parts import Columns, Parted
 from regreport.sources.source import Source, spans
 
@@ -99,7 +99,7 @@ class PartedSource(Source):
             return self._empty(names)
         parts = self.reader.gather(
             self.places_of(names),
-            lambda index, columns: [[_compact(column.part(wanted[index])) for column in columns]],
+            lambda index, columns: [[compacted(column.part(wanted[index])) for column in columns]],
             operator.iadd,
             list(wanted),
         )
@@ -164,7 +164,3 @@ class PartedSource(Source):
             for n, t in self.types(names).items()
         }
         return Chunk(columns, none)
-
-
-def _compact(values: Any) -> Any:
-    return values.compacted() if isinstance(values, Labels) else values
