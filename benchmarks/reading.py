@@ -1,5 +1,6 @@
 """Reading a file into columns that a model can use."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -15,7 +16,7 @@ def _csv():
 
     def ours():
         source = open_source("data.csv", wanted=names)
-        return [source.rows_at(names, [999_999]).numbers(name)[0] for name in names]
+        return [source.rows_at(names, np.array([999_999])).numbers(name)[0] for name in names]
 
     return ours, lambda: [column[-1].as_py() for column in pyarrow.csv.read_csv("data.csv")]
 
