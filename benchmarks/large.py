@@ -10,6 +10,8 @@ from benchmarks import data
 
 FILE_ROWS = 1_000_000
 SETUP = "import sys; path = sys.argv[1]\n"
+# Linux only. `ru_maxrss` would start from the parent's.
+PEAK = "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 PROGRAMS = {
     "regreport, full HTML report": (
         [5, 50],
@@ -49,16 +51,14 @@ def data_set(root, millions):
 
 def measure(program, folder):
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-c", SETUP + program, folder], stdout=subprocess.PIPE, text=True
+    done = subprocess.run(
+        [sys.executable, "-c", SETUP + program + PEAK, folder], stdout=subprocess.PIPE, text=True
     )
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds, printed = time.perf_counter() - start, process.stdout.read().strip()
-    return (
-        "failed | |"
-        if status
-        else f"{seconds:.1f} s | {usage.ru_maxrss / 1e6:.2f} GB | {printed[:12]}"
-    )
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        return "failed | |"
+    *slope, kilobytes = done.stdout.split()
+    return f"{seconds:.1f} s | {int(kilobytes) * 1024 / 1e9:.2f} GB | {''.join(slope)[:12]}"
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import os
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -17,7 +17,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 THREADS = min(os.cpu_count() or 1, 8)
-_QUEUED = 2 * THREADS + 8
+_QUEUED = THREADS + 4
 # BLAS has one thread count for the whole process, so callers take turns to set it.
 _TURN = threading.RLock()
 
@@ -29,28 +29,30 @@ def serial_blas() -> Iterator[None]:
         yield
 
 
-def map_reduce(function: Callable[[T], U], items: Iterable[T], merge: Callable[[U, U], U]) -> U:
-    """Map on all cores, and merge in order. Only a few items are in hand at a time."""
-    rest = iter(items)
-    first = list(itertools.islice(rest, 2))
-    if len(first) == 1:
-        return function(first[0])
-
-    def results() -> Iterator[U]:
-        waiting = deque(pool.submit(function, item) for item in first)
-        first.clear()
-        for item in rest:
-            waiting.append(pool.submit(function, item))
-            if len(waiting) > _QUEUED:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-
-    with serial_blas(), ThreadPoolExecutor(THREADS) as pool:
+def mapped(function: Callable[[T], U], items: Iterable[T]) -> Generator[U, None, None]:
+    """Map on all cores, in order. Only a few items are in hand at a time."""
+    waiting: deque[Future[U]] = deque()
+    with ThreadPoolExecutor(THREADS) as pool:
         try:
-            return functools.reduce(merge, results())
+            for item in items:
+                waiting.append(pool.submit(function, item))
+                if len(waiting) > _QUEUED:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def map_reduce(function: Callable[[T], U], items: Iterable[T], merge: Callable[[U, U], U]) -> U:
+    """Map on all cores, and merge in order."""
+    rest = iter(items)
+    first = deque(itertools.islice(rest, 2))
+    if len(first) == 1:
+        return function(first[0])
+    every = itertools.chain((first.popleft() for _ in range(len(first))), rest)
+    with serial_blas(), contextlib.closing(mapped(function, every)) as results:
+        return functools.reduce(merge, results)
 
 
 @functools.cache

@@ -122,7 +122,7 @@ class Design:
 
 
 @contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A wide design is many small objects that all survive, which the collector rescans in vain."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -133,7 +133,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+@collector_paused()
 def build_design(
     formula: Formula,
     source: Source,

@@ -103,10 +103,9 @@ def _levels(response: Column, source: Source) -> list[str]:
     def present(rows: Chunk) -> set[str]:
         values = rows.columns[response.label]
         if not isinstance(values, Labels):  # A column of 0 and 1 needs no sorting.
-            is_zero, is_one = values == 0, values == 1
-            values = np.concatenate(
-                [values[~(is_zero | is_one)], [0.0] * int(is_zero.any()), [1.0] * int(is_one.any())]
-            )
+            n_ones = np.count_nonzero(values == 1)
+            if n_ones == np.count_nonzero(values):
+                return {*["0"] * bool(n_ones < len(values)), *["1"] * bool(n_ones)}
         labels = as_labels(values)
         return {
             labels.levels[code]

@@ -20,6 +20,8 @@ from regreport.errors import DataError
 from regreport.sources.chunk import Chunk, Labels, missing
 from regreport.sources.source import Source
 
+_SCREENED_CELLS = 2**17
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -134,10 +136,9 @@ class UsedRows:
 
         def summarise(chunk: Chunk) -> tuple[Any, Tally]:
             rows, tally = self._complete(chunk)
-            step = block_rows or max(len(rows), 1)
-            blocks = (
-                rows if step >= len(rows) else rows[i : i + step] for i in range(0, len(rows), step)
-            )
+            count = -(-len(rows) // block_rows) if block_rows else 1
+            step = -(-len(rows) // max(count, 1)) or 1
+            blocks = (rows if count == 1 else rows[i : i + step] for i in range(0, len(rows), step))
             return functools.reduce(merge, map(question.summarise, blocks), None), tally
 
         with naming_rows(self.source):
@@ -203,19 +204,19 @@ class UsedRows:
 
     def _screen(self, chunk: Chunk) -> tuple[list[str], list[str]]:
         """A column's ends show whether any of it is missing, infinite or perhaps a code."""
-        flawed, codes = [], []
-        for name in self.required if len(chunk) else ():
-            values = chunk.columns[name]
-            if isinstance(values, Labels):
-                flawed += [name] * bool(values.codes.min() < 0)
-                continue
-            low, high = np.minimum.reduce(values), np.maximum.reduce(values)
+        columns = {name: chunk.columns[name] for name in self.required if len(chunk)}
+        numbers = {n: values for n, values in columns.items() if not isinstance(values, Labels)}
+        flawed = {n for n, v in columns.items() if isinstance(v, Labels) and v.codes.min() < 0}
+        codes = []
+        for (name, values), (low, high) in zip(
+            numbers.items(), _ends([*numbers.values()]), strict=True
+        ):
             if not -math.inf < low <= high < math.inf:
-                flawed.append(name)
+                flawed.add(name)
                 low, high = np.fmin.reduce(values), np.fmax.reduce(values)
             if (low in CODES or high in CODES) and name not in self._unmeasured:
                 codes.append(name)
-        return flawed, codes
+        return [name for name in columns if name in flawed], codes
 
     def _nothing_usable(self, tally: Tally) -> DataError:
         if not tally.n_read:
@@ -239,6 +240,14 @@ def naming_rows(source: Source) -> Iterator[None]:
         yield
     except BadValueError as error:
         raise DataError(f"{error.what} in {source.place(error.position)}. {error.remedy}") from None
+
+
+def _ends(columns: Sequence[Floats]) -> Iterator[tuple[float, float]]:
+    """Several at a time, since threads wait for the interpreter's lock after every call."""
+    step = _SCREENED_CELLS // len(columns[0]) + 1 if columns else 1
+    for start in range(0, len(columns), step):
+        block = np.concatenate(columns[start : start + step]).reshape(-1, len(columns[0]))
+        yield from zip(block.min(axis=1).tolist(), block.max(axis=1).tolist(), strict=True)
 
 
 def _with_weight(rows: Chunk, weighting: Weighting) -> Chunk:

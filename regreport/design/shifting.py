@@ -24,14 +24,14 @@ class Shifts:
     def __init__(
         self, products: Sequence[Product], intercept: bool, movable: Sequence[Atom]
     ) -> None:
-        self._products = products
+        self._products, self._plain = products, [*map(_plain, products)]
         self.places: dict[Product, int] = {}
         self.atoms: list[list[Atom]] = []
         # Sets have no stable order, and the order decides which atoms move.
         rank = {atom: index for index, atom in enumerate(movable)}
-        for index, product in enumerate(products):
+        for index, (product, plain) in enumerate(zip(products, self._plain, strict=True)):
             shifted: list[Atom] = []
-            if plain := _plain(product):
+            if plain:
                 shifted = [plain] if plain in rank and _CONSTANT in self.places else []
             else:
                 for atom in sorted((a for a, _ in product if a in rank), key=rank.__getitem__):
@@ -46,7 +46,7 @@ class Shifts:
         """The binomial expansion of each shifted column."""
         entries = []
         for column, (product, atoms) in enumerate(zip(self._products, self.atoms, strict=True)):
-            if atoms and _plain(product):
+            if atoms and self._plain[column]:
                 entries.append((self.places[_CONSTANT], column, DoubleDouble(-origins[atoms[0]])))
                 continue
             for lower, steps in _lowered(product, atoms):
@@ -62,8 +62,9 @@ class Shifts:
 
     def place_below(self, column: int, atom: Atom) -> int:
         """The column that has one power less of a shifted atom."""
-        product = self._products[column]
-        return self.places[_CONSTANT if _plain(product) else next(_lowered(product, [atom]))[0]]
+        if self._plain[column]:
+            return self.places[_CONSTANT]
+        return self.places[next(_lowered(self._products[column], [atom]))[0]]
 
 
 def _plain(product: Product) -> Atom | None:

@@ -63,9 +63,10 @@ class Number(Variable):
 
     def __init__(self, expression: Expression) -> None:
         super().__init__(expression.label, expression)
+        self._pieces = [Piece(self.label, Atom(self, 0))]
 
     def pieces(self) -> list[Piece]:
-        return [Piece(self.label, Atom(self, 0))]
+        return self._pieces
 
     def evaluate(self, rows: Chunk) -> list[Any]:
         return [self.expression.values(rows)]

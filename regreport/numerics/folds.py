@@ -11,7 +11,7 @@ import numpy as np
 
 from regreport.arrays import Floats, Integers, Mask
 from regreport.numerics.lasso import Sparse
-from regreport.numerics.thin_products import RoughProducts, few_by_many
+from regreport.numerics.thin_products import RoughCosines, few_by_many
 
 # A column with less than this share of its mean square left after centring is constant in a fold.
 _CONSTANT_SHARE = 1e-13
@@ -111,7 +111,8 @@ class RowLosses:
         self._correlations = (self._targets * self._masks) @ columns.T * self._scales
         self._residuals = self._targets * self._masks
         self._active = [_HeldColumns(*columns.shape) for _ in training]
-        self._sweep = RoughProducts(columns)
+        self._sweep = RoughCosines(columns)
+        self._reaches = self._scales * self._sweep.lengths
 
     def correlations(self, loss: int) -> Floats:
         return np.asarray(self._correlations[loss])
@@ -127,8 +128,11 @@ class RowLosses:
         return np.asarray(values @ residual)
 
     def strengths(self, losses: list[int]) -> list[Floats]:
-        bounds = self._sweep.bounds(self._residuals[losses])
-        return [row * self._scales[loss] for row, loss in zip(bounds, losses, strict=True)]
+        cosines, lengths = self._sweep.bounds(self._residuals[losses])
+        return [
+            row * (length * self._reaches[loss])
+            for row, length, loss in zip(cosines, lengths, losses, strict=True)
+        ]
 
     def pulls(self, loss: int, columns: Integers) -> Floats:
         sums = self._columns[columns] @ self._residuals[loss]

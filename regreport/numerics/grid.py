@@ -82,6 +82,14 @@ class Grid:
         return np.asarray(np.interp(ranks - 0.5, cumulative, self.axes[0].edges))
 
     def _recount(self, axes: tuple[Axis, ...]) -> Floats:
+        if all(a.width == b.width for a, b in zip(self.axes, axes, strict=True)):
+            # Mostly the range has only grown at its ends.
+            counts = np.zeros([axis.size for axis in axes])
+            starts = (a.first - b.first for a, b in zip(self.axes, axes, strict=True))
+            counts[*(slice(s, s + n) for s, n in zip(starts, self.counts.shape, strict=True))] = (
+                self.counts
+            )
+            return counts
         return _count(axes, *self.occupied())
 
 

@@ -58,5 +58,9 @@ def largest(values: Floats, count: int) -> Integers:
     candidates = candidates[np.argsort(-values[candidates], kind="stable")]
     ranked = values[candidates]
     # Ties are found by gaps: rounding would part neighbours on either side of a boundary.
-    apart = ~np.isclose(ranked, np.roll(ranked, 1), rtol=1e-12, atol=0)
-    return candidates[np.lexsort((candidates, np.cumsum(apart)))[:count]]
+    before, after = ranked[:-1], ranked[1:]
+    with np.errstate(invalid="ignore"):
+        apart = (before != after) & ~(before - after < 1e-12 * np.abs(before))
+    if apart.all():
+        return candidates[:count]
+    return candidates[np.lexsort((candidates, np.append(0, apart.cumsum())))[:count]]

@@ -37,23 +37,24 @@ def cross_products(rows: Floats) -> Floats:
     return np.triu(products) + np.triu(products, 1).T
 
 
-class RoughProducts:
-    """Upper bounds on |few @ many.T|. Single precision halves the memory that each one reads."""
+class RoughCosines:
+    """Of the angles with many rows. Single precision halves the memory that each sweep reads."""
 
     def __init__(self, many: Floats) -> None:
-        self._lengths = _lengths(many)
+        self.lengths = _lengths(many)
         units = np.zeros((len(many) + -len(many) % _PANEL, many.shape[1]), np.float32)
-        np.divide(many, self._lengths[:, None], out=units[: len(many)])
+        np.divide(many, self.lengths[:, None], out=units[: len(many)])
         self._panels = units.reshape(-1, _PANEL, many.shape[1]).transpose(0, 2, 1).copy()
 
-    def bounds(self, few: Floats) -> Floats:
-        lengths = _lengths(few)[:, None]
+    def bounds(self, few: Floats) -> tuple[Floats, Floats]:
+        """Upper bounds on their sizes, and the lengths of the few."""
+        lengths = _lengths(few)
+        units = (few / lengths[:, None]).astype(np.float32)
         cosines = np.empty((len(few), len(self._panels), _PANEL), np.float32)
-        np.matmul((few / lengths).astype(np.float32), self._panels, out=cosines.transpose(1, 0, 2))
-        sizes = np.abs(cosines).reshape(len(few), -1)[:, : len(self._lengths)]
-        bounds = (sizes + (few.shape[1] + 3) * _SINGLE_ROUNDING) * lengths
-        bounds *= self._lengths
-        return np.asarray(bounds)
+        np.matmul(units, self._panels, out=cosines.transpose(1, 0, 2))
+        np.abs(cosines, out=cosines)
+        cosines += (few.shape[1] + 4) * _SINGLE_ROUNDING
+        return cosines.reshape(len(few), -1)[:, : len(self.lengths)].astype(float), lengths
 
 
 def _lengths(rows: Floats) -> Floats:

@@ -41,7 +41,7 @@ class Model(Record, frozen=True, kw_only=True):
     n_dropped: int
     response: str | None
     offset: str | None
-    offset_inputs: list[str]
+    offset_inputs: list[str] = []
     intercept: bool
     level: float | None = None
     coefficients: list[Coefficient] = []

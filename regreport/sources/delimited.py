@@ -11,7 +11,7 @@ from regreport.sources.chunk import StoredColumn
 from regreport.sources.decoding import as_utf8
 from regreport.sources.grid import Grid
 from regreport.sources.layout import Row, RowNames
-from regreport.sources.lines import FIRST_BYTES, Lines, regular
+from regreport.sources.lines import FIRST_BYTES, Lines, line_ends, regular
 from regreport.sources.reader import File
 from regreport.sources.reading import Reading
 from regreport.sources.separators import sniffed
@@ -67,7 +67,7 @@ class DelimitedFile(Grid):
     @cached_property
     def _line_numbers(self) -> Sequence[int]:
         data = self.data
-        if data.text.count(b"\n", data.start, data.stop - 1) + 1 == self.n_rows:
+        if line_ends(data.text, data.start, data.stop - 1) + 1 == self.n_rows:
             return range(data.first_line, data.first_line + self.n_rows)
         return [row.line for row in data.rows()]
 

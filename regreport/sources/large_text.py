@@ -13,10 +13,11 @@ from typing import IO, Any
 import numpy as np
 
 from regreport.errors import DataError
+from regreport.parallel import mapped
 from regreport.sources.chunk import StoredColumn
 from regreport.sources.decoding import encoding_of, undecodable
 from regreport.sources.delimited import DelimitedFile
-from regreport.sources.lines import Lines, regular
+from regreport.sources.lines import Lines, line_ends, regular
 from regreport.sources.local_parts import LocalParts
 from regreport.sources.parts import Columns, Request
 from regreport.sources.reader import File, Reader
@@ -24,7 +25,7 @@ from regreport.sources.reading import Reading
 from regreport.sources.storage import Stamp, unpacked
 from regreport.sources.summaries import Sums
 
-BLOCK_BYTES = 16 * 2**20
+BLOCK_BYTES = 8 * 2**20
 _END_BYTES = 2 * 2**20
 _LONGEST_ROW = 64 * 2**20
 
@@ -45,7 +46,9 @@ class Stretch:
     extents: list[tuple[int, int]] = field(default_factory=list)
 
     def parts(self, request: Request) -> Iterator[Columns]:
-        return (request.of(_Block(lines, self.ends), self.constants) for lines in self.blocks())
+        return mapped(
+            lambda lines: request.of(_Block(lines, self.ends), self.constants), self.blocks()
+        )
 
     def blocks(self) -> Iterator[Lines]:
         self.stamp.check()
@@ -81,9 +84,7 @@ class Stretch:
             lines.refuse_open_quote()
             rest = text[lines.stop :]
             if lines.stop > start or is_last:
-                count = int(
-                    np.count_nonzero(np.frombuffer(text, np.uint8)[start : lines.stop] == 10)
-                )
+                count = line_ends(text, start, lines.stop)
                 extents.append((line, count + (lines.stop > start and text[lines.stop - 1] != 10)))
                 line += count
                 yield _regularised(lines)
@@ -118,7 +119,7 @@ class Ends(DelimitedFile):
             )
             text, self.line_bytes = (
                 self._joined(head, file.stream),
-                len(head) / (head.count(b"\n") + 1),
+                len(head) / (line_ends(head, 0, len(head)) + 1),
             )
         whole = File(name, stamp.path, b"", text, "", file.compression, 0.0)
         super().__init__(whole, replace(options, encoding="utf-8", scheduler=None), wanted)
@@ -177,7 +178,7 @@ class Ends(DelimitedFile):
             return first + tail
         # Each end is cut where a row does, and not within a quoted value.
         first, tail = first[: first.rfind(b"\n") + 1], tail[tail.find(b"\n") + 1 :]
-        for _ in range(20):
+        for _ in range(20 if b'"' in first or b'"' in tail else 0):
             if first.count(b'"') % 2:
                 first = first[: first.rfind(b"\n", 0, first.rfind(b'"')) + 1]
             if tail.count(b'"') % 2:
@@ -227,7 +228,7 @@ class _Block(Reader):
         spellings = {
             k: replace(self.spelling(k), elsewhere=self._ends.spelling(k).elsewhere) for k in places
         }
-        return self._lines.columns(len(self.names), spellings, self._ends.mark)
+        return self._lines.columns(len(self.names), spellings, self._ends.mark, threads=False)
 
 
 def _decoded(pieces: Iterator[bytes], coding: tuple[str, bool], name: str) -> Iterator[bytes]:

@@ -13,10 +13,9 @@ import numpy as np
 
 from regreport.arrays import Integers, Mask
 from regreport.parallel import map_reduce
-from regreport.sources import source
 from regreport.sources.chunk import Chunk, ColumnType, Labels, StoredColumn, compacted, joined
 from regreport.sources.parts import Columns, Parted
-from regreport.sources.source import Source, spans
+from regreport.sources.source import Source, chunk_rows, spans
 
 T = TypeVar("T")
 
@@ -147,7 +146,7 @@ class PartedSource(Source):
         sizes = (
             self.reader.sizes if masks is None else [int(np.bitwise_count(m).sum()) for m in masks]
         )
-        return _Rows(np.cumsum([0, *sizes]), masks, source.CHUNK_ROWS)
+        return _Rows(np.cumsum([0, *sizes]), masks, chunk_rows(sum(sizes), len(self.reader.names)))
 
     def _in_reader(self, positions: Sequence[int] | Integers) -> Any:
         if self._masks is None:

@@ -24,6 +24,7 @@ from regreport.sources.reading import Hint, folded
 T = TypeVar("T")
 
 CHUNK_ROWS = 16_384
+_MOST_JOINED, _FEWEST_CHUNKS, _MOST_CHUNK_CELLS = 4, 12, 2**22
 
 
 class Source:
@@ -172,7 +173,7 @@ class Source:
 
     def chunks(self, names: Sequence[str]) -> Iterator[Chunk]:
         """The rows in order. A table with no rows has one empty chunk."""
-        return (self._chunk(names, rows) for rows in spans(self.count_rows(names)))
+        return (self._chunk(names, rows) for rows in self._spans(names))
 
     @contextlib.contextmanager
     def checked_once(self) -> Iterator[None]:
@@ -218,7 +219,11 @@ class Source:
             return result
 
         with self._progress(names) as advance:
-            return map_reduce(at, spans(self.count_rows(names)), merge)
+            return map_reduce(at, self._spans(names), merge)
+
+    def _spans(self, names: Sequence[str]) -> list[slice]:
+        n_rows = self.count_rows(names)
+        return spans(n_rows, chunk_rows(n_rows, len(names)))
 
     def _progress(self, names: Sequence[str]) -> Any:
         return progress(f"Reading {self.name}", self.count_rows(names), "row")
@@ -241,9 +246,14 @@ class Source:
         )
 
 
-def spans(n_rows: int, step: int | None = None) -> list[slice]:
+def chunk_rows(n_rows: int, n_columns: int) -> int:
+    """Longer in a long, narrow table, so that threads wait less for the interpreter's lock."""
+    most = min(n_rows // _FEWEST_CHUNKS, _MOST_CHUNK_CELLS // max(n_columns, 1))
+    return CHUNK_ROWS * min(max(most // CHUNK_ROWS, 1), _MOST_JOINED)
+
+
+def spans(n_rows: int, step: int) -> list[slice]:
     """With no rows there is one, which is empty."""
-    step = step or CHUNK_ROWS
     return [slice(start, min(start + step, n_rows)) for start in range(0, max(n_rows, 1), step)]
 
 

@@ -170,7 +170,9 @@ def test_a_text_file_is_parsed_once_for_all_iterations(saved, in_parts, monkeypa
     in_parts(600)
     parsed, parse = [], lines.Lines.columns
     monkeypatch.setattr(
-        lines.Lines, "columns", lambda *given: parsed.append(given[0].first_line) or parse(*given)
+        lines.Lines,
+        "columns",
+        lambda *given, **more: parsed.append(given[0].first_line) or parse(*given, **more),
     )
     rr.logit("won ~ x + g", saved(CSV)).report()
     assert len(parsed) == len(set(parsed)) > 2
