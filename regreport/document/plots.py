@@ -36,7 +36,7 @@ class Line:
     x: Series
     y: Series
     role: Literal["fit", "contour", "series", "faint"] = "fit"
-    label: str = ""
+    label: Textual = ""
 
 
 @dataclass(frozen=True)

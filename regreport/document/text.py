@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Literal
 
+from regreport.language import _
+
 Style = Literal[
     "general",  # `digits` significant digits
     "plain",  # the same, without trailing zeros
@@ -23,6 +25,7 @@ Style = Literal[
     "logarithm",  # the number whose natural logarithm is given
     "date",  # days since 1970
 ]
+_WIDE_STOPS = ("。", "，", "：", "；")
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def text(value: Textual) -> Text:
 def say(template: str, **values: Textual | int) -> Text:
     """Fill the {names} of our own template. What fills them is never read as a template."""
     spans: list[str | Number] = []
-    for literal, name, _, _ in Formatter().parse(template):
+    for literal, name, _format, _conversion in Formatter().parse(template):
         spans.append(literal)
         if name is not None:
             value = values[name]
@@ -60,6 +63,19 @@ def say(template: str, **values: Textual | int) -> Text:
     return tuple(span for span in spans if span != "")
 
 
+def sentence(words: Textual) -> Text:
+    """With a full stop."""
+    return say(_("{words}."), words=words)
+
+
 def join(items: Iterable[Textual], separator: str = " ") -> Text:
-    spans = [span for item in items if item for span in (separator, *text(item))]
-    return tuple(spans[1:])
+    spans: list[str | Number] = []
+    for item in filter(None, items):
+        last = spans[-1] if spans else None
+        # Chinese stops carry their own space.
+        if spans and not (
+            separator == " " and isinstance(last, str) and last.endswith(_WIDE_STOPS)
+        ):
+            spans.append(separator)
+        spans += text(item)
+    return tuple(spans)

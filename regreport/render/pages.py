@@ -13,6 +13,7 @@ import jinja2
 
 from regreport.document.blocks import Document, Figure, Table
 from regreport.document.plots import Plot
+from regreport.language import _
 from regreport.render import palette
 from regreport.render.text import plain
 
@@ -24,6 +25,16 @@ _PACKAGE = Path(__file__).parents[1]
 TEMPLATES = (
     _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 )
+
+
+def words() -> dict[str, str]:
+    """The few that templates need."""
+    return {
+        "table": _("Table"),
+        "figure": _("Figure"),
+        "continued": _("(continued)"),
+        "contents": _("Contents"),
+    }
 
 
 class Pages:

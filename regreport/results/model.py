@@ -68,6 +68,7 @@ class Model(Record, frozen=True, kw_only=True):
     generalised: Generalised | None = None
     supporting: bool = False
     labels: dict[str, str] = {}
+    units: dict[str, str] = {}
     degrees: DegreeChoice | None = None
     penalisation: Penalisation | None = None
     descent: Descent | None = None

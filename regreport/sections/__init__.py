@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Callable, Iterable
 
 from regreport.document.blocks import Block, Document, Heading, Section
+from regreport.language import N_, _, ngettext
 from regreport.results.model import Model, Results
 from regreport.sections import (
     changes,
@@ -23,21 +24,21 @@ from regreport.sections import (
     term_effects,
 )
 from regreport.sections.labels import labelled
-from regreport.sections.phrases import day_name, kind_name, shortened
+from regreport.sections.phrases import all_of, day_name, kind_name, shortened
 
 SECTIONS: dict[str, tuple[str, Callable[[Model, Results], Iterable[Block]]]] = {
-    "summary": ("Summary", summary.blocks),
-    "data": ("Data", data.blocks),
-    "coefficients": ("Coefficients", coefficients.blocks),
-    "effects": ("Terms and their effects", term_effects.blocks),
-    "fit": ("Fit", fit.blocks),
-    "collinearity": ("Correlation and collinearity", collinearity.blocks),
-    "degrees": ("Choice of degree", degrees.blocks),
-    "penalty": ("The penalty", penalty.blocks),
-    "descent": ("Gradient descent", descent.blocks),
-    "classification": ("Classification", classification.blocks),
-    "residuals": ("Residuals and influence", residuals.blocks),
-    "method": ("Method", method.blocks),
+    "summary": (N_("Summary"), summary.blocks),
+    "data": (N_("Data"), data.blocks),
+    "coefficients": (N_("Coefficients"), coefficients.blocks),
+    "effects": (N_("Terms and their effects"), term_effects.blocks),
+    "fit": (N_("Fit"), fit.blocks),
+    "collinearity": (N_("Correlation and collinearity"), collinearity.blocks),
+    "degrees": (N_("Choice of degree"), degrees.blocks),
+    "penalty": (N_("The penalty"), penalty.blocks),
+    "descent": (N_("Gradient descent"), descent.blocks),
+    "classification": (N_("Classification"), classification.blocks),
+    "residuals": (N_("Residuals and influence"), residuals.blocks),
+    "method": (N_("Method"), method.blocks),
 }
 
 _MOST_TITLE_CHARACTERS = 70
@@ -49,7 +50,7 @@ def document(results: Results) -> Document:
     day = datetime.datetime.fromisoformat(results.created)
     names = dict.fromkeys(model.data.name for model in models)
     chosen = dict.fromkeys(
-        " and ".join(m.data.selection.conditions) if m.data.selection else "" for m in models
+        all_of(m.data.selection.conditions) if m.data.selection else "" for m in models
     )
     rows = shortened("".join(chosen), _MOST_TITLE_CHARACTERS) if len(chosen) == 1 else ""
     byline = " · ".join(filter(None, [*names, rows, day_name(day)]))
@@ -59,20 +60,23 @@ def document(results: Results) -> Document:
     else:
         responses = {model.response for model in models}
         title = (
-            f"Models of {shortened(str(*responses), _MOST_TITLE_CHARACTERS)}"
+            _("Models of {y}").format(y=shortened(str(*responses), _MOST_TITLE_CHARACTERS))
             if len(responses) == 1 and None not in responses
-            else "Regression models"
+            else _("Regression models")
         )
-        subtitle, sections = f"{len(models)} models compared", _several(models, results)
+        subtitle, sections = (
+            _("{count} models compared").format(count=len(models)),
+            _several(models, results),
+        )
     sections.insert(
-        0, Section("changes", "What changed", list(changes.blocks(models, findings.TITLES)))
+        0, Section("changes", _("What changed"), list(changes.blocks(models, findings.TITLES)))
     )
     return Document(results.title or title, subtitle, byline, [s for s in sections if s.blocks])
 
 
 def _sections(model: Model, results: Results, names: Iterable[str]) -> list[Section]:
     return [
-        Section(name, SECTIONS[name][0], list(SECTIONS[name][1](model, results)))
+        Section(name, _(SECTIONS[name][0]), list(SECTIONS[name][1](model, results)))
         for name in names
         if name in results.sections
     ]
@@ -83,7 +87,7 @@ def _several(models: list[Model], results: Results) -> list[Section]:
     sections = []
     if "summary" in results.sections and results.comparison:
         sections.append(
-            Section("summary", "Summary", list(comparison.blocks(models, results.comparison)))
+            Section("summary", _("Summary"), list(comparison.blocks(models, results.comparison)))
         )
     shared = comparison.shared_data(models)
     if shared:
@@ -94,23 +98,33 @@ def _several(models: list[Model], results: Results) -> list[Section]:
         blocks = [block for part in parts for block in (Heading(part.title), *part.blocks)]
         sections.append(Section(f"model-{number}", model.name, blocks))
     if "method" in results.sections:
-        sections.append(Section("method", "Method", list(method.for_models(models, results))))
+        sections.append(Section("method", _("Method"), list(method.for_models(models, results))))
     return sections
 
 
 def _title(model: Model) -> str:
     if model.kind == "collinearity":
-        return "Collinearity of the predictors"
+        return _("Collinearity of the predictors")
     inputs = list(dict.fromkeys(name for term in model.terms for name in term.inputs))
     response = shortened(model.response or "", _MOST_TITLE_CHARACTERS)
     if not inputs:
-        return f"Mean of {response}"
-    named = " and ".join(inputs[:2])
-    if len(inputs) > 2 or len(response + named) > _MOST_TITLE_CHARACTERS:
-        named = f"{len(inputs):,} predictors" if len(inputs) > 1 else "one predictor"
-    kind = (
-        f"{kind_name(model)} regression"
-        if model.penalisation or model.generalised
-        else "Regression"
+        return _("Mean of {y}").format(y=response)
+    named = (
+        inputs[0]
+        if len(inputs) == 1
+        else _("{most} and {last}").format(most=inputs[0], last=inputs[1])
     )
-    return f"{kind} of {response} on {named}"
+    if len(inputs) > 2 or len(response + named) > _MOST_TITLE_CHARACTERS:
+        named = ngettext("one predictor", "{count} predictors", len(inputs)).format(
+            count=len(inputs)
+        )
+    template = {
+        "ols": _("Regression of {y} on {x}"),
+        "ridge": _("Ridge regression of {y} on {x}"),
+        "lasso": _("Lasso regression of {y} on {x}"),
+        "logit": _("Logistic regression of {y} on {x}"),
+        "glm": _("{kind} regression of {y} on {x}"),
+    }[model.kind]
+    if model.penalisation and 0 < model.penalisation.l1_ratio < 1:
+        template = _("Elastic net regression of {y} on {x}")
+    return template.format(kind=kind_name(model), y=response, x=named)

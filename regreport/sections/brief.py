@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from regreport.document.blocks import Block, Document, Facts, Paragraph, Section
 from regreport.document.text import Number, Textual, say
+from regreport.language import _
 from regreport.results.model import Model
 from regreport.sections import (
     coefficients,
@@ -39,7 +40,7 @@ def document(model: Model) -> Document:
         blocks.append(coefficients.table(model, brief=True))
         statistics = model.statistics
         overall = say(
-            "{f} on {first} and {second} df",
+            _("{f} on {first} and {second} df"),
             f=statistic(model, "f_statistic")[1],
             first=statistics.df_model or 0,
             second=(model.errors.df if model.errors else 0) or 0,
@@ -51,7 +52,7 @@ def document(model: Model) -> Document:
         blocks.append(collinearity.column_vifs(model))
     for test in model.hypotheses:
         result = say(
-            "{h}: F = {f} on {df} df, {p}",
+            _("{h}: F = {f} on {df} df, {p}"),
             h=test.hypothesis,
             f=Number(test.statistic),
             df=test.df,

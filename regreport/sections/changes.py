@@ -5,34 +5,36 @@ from collections.abc import Iterator, Sequence
 
 from regreport.document.blocks import Block, Heading, Paragraph, Table
 from regreport.document.text import Number, Style, Text, Textual, join, say
+from regreport.language import N_, _
 from regreport.results.changes import Changes, Obstacle, Shift
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections.phrases import day_name, listed, statistic
+from regreport.sections.names import INTERCEPT, stored_label
+from regreport.sections.phrases import all_of, day_name, listed, statistic
 
 _MOST_COEFFICIENTS = 25
 _MOST_NAMED = 3
 _MOST_MISSING = 8
 
-_NEW = "This is not in the baseline, so nothing could be compared."
+_NEW = N_("This is not in the baseline, so nothing could be compared.")
 _TOPICS = {
-    "rows": "the number of rows",
-    "level": "the fit at the baseline's mean predictors",
-    "mean": "the mean of the response",
-    "spread": "the residual SD",
-    "incomplete": "the share of rows left out",
-    "is_redefined": "the model itself",
+    "rows": N_("the number of rows"),
+    "level": N_("the fit at the baseline's mean predictors"),
+    "mean": N_("the mean of the response"),
+    "spread": N_("the residual SD"),
+    "incomplete": N_("the share of rows left out"),
+    "is_redefined": N_("the model itself"),
 }
 _STYLES: dict[str, Style] = {"rows": "count", "incomplete": "percent"}
 
 CAUSES: dict[Obstacle, str] = {
-    "model": "the model is not the same",
-    "reference": "a reference level differs",
-    "basis": "a basis was learned from other rows",
-    "aliased": "other columns are redundant",
-    "new": "not in the baseline",
-    "gone": "only in the baseline",
-    "undefined": "no estimate",
+    "model": N_("the model is not the same"),
+    "reference": N_("a reference level differs"),
+    "basis": N_("a basis was learned from other rows"),
+    "aliased": N_("other columns are redundant"),
+    "new": N_("not in the baseline"),
+    "gone": N_("only in the baseline"),
+    "undefined": N_("no estimate"),
 }
 
 
@@ -45,7 +47,7 @@ def blocks(models: Sequence[Model], titles: dict[str, str]) -> Iterator[Block]:
             yield Heading(model.name)
         finding = next((f for f in model.findings if f.code == "drift"), None)
         if model.changes.is_new:
-            yield Paragraph(_NEW)
+            yield Paragraph(_(_NEW))
             continue
         yield Paragraph(join([_verdict(model.changes, finding), _findings(model.changes, titles)]))
         if model.changes.coefficients:
@@ -57,49 +59,42 @@ def drift(finding: Finding, model: Model) -> Text:
     changes = model.changes
     assert changes is not None
     if changes.is_new:
-        return say(_NEW)
+        return say(_(_NEW))
     advice = (
-        "This run was accepted as the new baseline."
+        _("This run was accepted as the new baseline.")
         if changes.accepted
-        else "Check the data, and how it is collected, before relying on either result."
+        else _("Check the data, and how it is collected, before relying on either result.")
     )
-    moved = [shift.label for shift in changes.coefficients if shift.key in finding.terms]
-    topics = [
-        *(
-            f"the coefficient of {label}" if label != "Intercept" else "the intercept"
-            for label in moved
-        )
-    ]
-    topics += [_TOPICS[key] for key in finding.values["others"]]
+    topics = [_named(shift) for shift in changes.coefficients if shift.key in finding.terms]
+    topics += [_(_TOPICS[key]) for key in finding.values["others"]]
     what = say(
-        "Since {day}, these have changed: {topics}.", day=_since(changes), topics=listed(topics)
+        _("Since {day}, these have changed: {topics}."), day=_since(changes), topics=listed(topics)
     )
     return join([what, advice])
 
 
 def _moves(changes: Changes, finding: Finding) -> Text:
     shifts = {shift.key: shift for shift in changes.coefficients}
-    named = [
-        (
-            say("the coefficient of {term}", term=shifts[term].label)
-            if shifts[term].label != "Intercept"
-            else "the intercept",
-            shifts[term],
-        )
-        for term in finding.terms[:_MOST_NAMED]
-    ]
+    named = [(_named(shifts[term]), shifts[term]) for term in finding.terms[:_MOST_NAMED]]
     others = [key for key in finding.values["others"] if key != "is_redefined"]
-    named += [(_TOPICS[key], changes[key]) for key in others]
+    named += [(_(_TOPICS[key]), changes[key]) for key in others]
     if not named:
         return ()
     moves = [
-        say("{what} went from {old} to {new}", what=what, **_ends(shift)) for what, shift in named
+        say(_("{what} went from {old} to {new}"), what=what, **_ends(shift))
+        for what, shift in named
     ]
     return say(
-        "Since {day}, {moves}. Chance is unlikely to explain that.",
+        _("Since {day}, {moves}. Chance is unlikely to explain that."),
         day=_since(changes),
         moves=listed(moves, len(moves) + 1, len(finding.terms) + len(others)),
     )
+
+
+def _named(shift: Shift) -> Textual:
+    if shift.key == INTERCEPT:
+        return _("the intercept")
+    return say(_("the coefficient of {term}"), term=shift.label)
 
 
 def _since(changes: Changes) -> str:
@@ -117,39 +112,40 @@ def _verdict(changes: Changes, finding: Finding | None) -> Text:
     untested = sum(shift.p_value is None for shift in changes.coefficients)
     sentences: list[Textual] = [_moves(changes, finding) if finding else ""]
     if changes.is_redefined:
-        sentences.append("The model is not the one in the baseline, so no coefficient compares.")
+        sentences.append(_("The model is not the one in the baseline, so no coefficient compares."))
     elif untested:
         sentences.append(
             say(
-                "{count} of the {total} coefficients could not be tested.",
+                _("{count} of the {total} coefficients could not be tested."),
                 count=untested,
                 total=total,
             )
         )
     if not finding:
-        template = "In what could be tested, no" if untested else "No"
-        sentences.append(
-            say(
-                template + " material change was found since the baseline of {day}.",
-                day=_since(changes),
-            )
+        template = (
+            _("In what could be tested, no material change was found since the baseline of {day}.")
+            if untested
+            else _("No material change was found since the baseline of {day}.")
         )
+        sentences.append(say(template, day=_since(changes)))
     if changes.conditions is not None:
-        chosen = join(changes.conditions, " and ") or "no condition"
-        sentences.append(say("The baseline's rows were chosen by {condition}.", condition=chosen))
+        chosen = all_of(changes.conditions) or _("no condition")
+        sentences.append(
+            say(_("The baseline's rows were chosen by {condition}."), condition=chosen)
+        )
     return join(sentences)
 
 
 def _findings(changes: Changes, titles: dict[str, str]) -> Text:
     sentences = [
-        say(template, names=listed([titles.get(code, code).lower() for code in codes]))
+        say(template, names=listed([_(titles.get(code, code)).lower() for code in codes]))
         for template, codes in (
-            ("New findings: {names}.", changes.new_findings),
-            ("Cleared: {names}.", changes.cleared_findings),
+            (_("New findings: {names}."), changes.new_findings),
+            (_("Cleared: {names}."), changes.cleared_findings),
         )
         if codes
     ]
-    return join(sentences or ["No finding is new, and none has cleared."])
+    return join(sentences or [_("No finding is new, and none has cleared.")])
 
 
 def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
@@ -168,27 +164,36 @@ def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
             for value in (shift.before, shift.after)
         ]
         if shift.obstacle in ("new", "gone", "undefined"):
-            remark = CAUSES[shift.obstacle].capitalize()
+            remark = _(CAUSES[shift.obstacle]).capitalize()
         elif shift.obstacle:
-            remark = f"Not comparable: {CAUSES[shift.obstacle]}"
+            remark = _("Not comparable: {cause}").format(cause=_(CAUSES[shift.obstacle]))
         else:
-            remark = "Changed" if shift.key in moved else "Not tested" if shift.z is None else ""
+            remark = (
+                _("Changed") if shift.key in moved else _("Not tested") if shift.z is None else ""
+            )
         body.append(
-            [shift.label, *ends, "" if shift.z is None else Number(shift.z, "criterion"), remark]
+            [
+                stored_label(shift.key, shift.label),
+                *ends,
+                "" if shift.z is None else Number(shift.z, "criterion"),
+                remark,
+            ]
         )
     width = 5 if any(row[-1] for row in body) else 4
     notes = [
-        "Each change is divided by its standard error for independent samples, from the most "
-        "cautious errors at hand. The verdict allows for the number of comparisons."
+        _(
+            "Each change is divided by its standard error for independent samples, from the most "
+            "cautious errors at hand. The verdict allows for the number of comparisons."
+        )
     ]
     if model.penalisation:
         notes.append(
-            "Penalised weights have no errors, so those tested are the ones with no penalty."
+            _("Penalised weights have no errors, so those tested are the ones with no penalty.")
         )
     if len(shifts) < len(changes.coefficients):
-        notes.append("Only the clearest changes are shown.")
-    headers = ["Term", "Baseline", "Now", "Change / error", "Remark"][:width]
-    caption = "Coefficients beside the baseline's."
+        notes.append(_("Only the clearest changes are shown."))
+    headers = [_("Term"), _("Baseline"), _("Now"), _("Change / error"), _("Remark")][:width]
+    caption = _("Coefficients beside the baseline's.")
     return Table(
         "changes", caption, headers, [row[:width] for row in body], notes, mixed_units=True
     )
@@ -196,25 +201,30 @@ def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
 
 def _measures(model: Model, changes: Changes) -> Table:
     body: list[list[Textual]] = [
-        ["Rows read", Number(changes.rows_read, "count"), Number(model.data.n_read, "count")],
-        ["Rows used", Number(changes.rows_used, "count"), Number(model.data.n_used, "count")],
+        [_("Rows read"), Number(changes.rows_read, "count"), Number(model.data.n_read, "count")],
+        [_("Rows used"), Number(changes.rows_used, "count"), Number(model.data.n_used, "count")],
     ]
     missing = sorted(changes.missing, key=lambda s: -abs((s.after or 0.0) - (s.before or 0.0)))
     for shift in missing[:_MOST_MISSING]:
-        name = say("Missing in {name}", name=model.labels.get(shift.key, shift.key))
+        name = say(_("Missing in {name}"), name=model.labels.get(shift.key, shift.key))
         body.append([name, Number(shift.before, "percent"), Number(shift.after, "percent")])
     for shift in filter(None, [changes.level, changes.mean]):
-        body.append([_TOPICS[shift.key].removeprefix("the ").capitalize(), *_ends(shift).values()])
+        label = (
+            _("Mean of the response")
+            if shift.key == "mean"
+            else _("Fit at the baseline's mean predictors")
+        )
+        body.append([label, *_ends(shift).values()])
     for shift in changes.measures:
         is_error = shift.key == "typical_error"
         label, like = (
-            ("Residual SD", Number(shift.after)) if is_error else statistic(model, shift.key)
+            (_("Residual SD"), Number(shift.after)) if is_error else statistic(model, shift.key)
         )
         body.append([label, Number(shift.before, like.style), like])
     return Table(
         "baseline",
-        "Rows and fit beside the baseline's.",
-        ["Measure", "Baseline", "Now"],
+        _("Rows and fit beside the baseline's."),
+        [_("Measure"), _("Baseline"), _("Now")],
         body,
         mixed_units=True,
     )

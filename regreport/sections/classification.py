@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Figure, Paragraph, Table
 from regreport.document.plots import Axis, Guide, Layer, Line, Plot, Points
-from regreport.document.text import Number, Textual, say
+from regreport.document.text import Number, Textual, join, say
+from regreport.language import _
 from regreport.results.generalised import Classification, Generalised
 from regreport.results.model import Model, Results
 from regreport.sections.clouds import curves_over_data
@@ -17,20 +18,24 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if not found or not (classes := found.classification):
         return
     statistics = model.statistics
-    template = (
+    template = _(
         "The AUC is {auc} and the Brier score {brier}, against {flat} for always predicting the "
         "overall share. These, and the plots and tables here, are in-sample, and so flatter the "
         "model."
     )
-    if statistics.cv_auc is not None:
-        template += " Cross-validated over five folds, the AUC is {cv}."
-    if classes.approximate:
-        template += " With this many rows, the AUCs and curves are approximate, from fine bins."
+    templates = [
+        template,
+        _("Cross-validated over five folds, the AUC is {cv}.")
+        if statistics.cv_auc is not None
+        else "",
+        _("With this many rows, the AUCs and curves are approximate, from fine bins.")
+        if classes.approximate
+        else "",
+    ]
     values = {"auc": statistics.auc, "brier": statistics.brier, "cv": statistics.cv_auc}
     values["flat"] = classes.event_share * (1 - classes.event_share)
-    yield Paragraph(
-        say(template, **{key: Number(value, "correlation") for key, value in values.items()})
-    )
+    numbers = {key: Number(value, "correlation") for key, value in values.items()}
+    yield Paragraph(join(say(template, **numbers) for template in templates))
     yield from _sigmoid(model, classes)
     yield _curves(classes)
     yield _confusion(found, classes)
@@ -47,14 +52,19 @@ def _sigmoid(model: Model, classes: Classification) -> Iterator[Figure]:
     column, fitted = next(iter(effects.items()))
     curve, threshold = fitted.curve, classes.confusion.threshold
     lines = [
-        Line(curve.x, curve.y, "fit", "Probability"),
+        Line(curve.x, curve.y, "fit", _("Probability")),
         Line(
-            curve.x, [float(p >= threshold) for p in curve.y], "series", f"Class at {threshold:g}"
+            curve.x,
+            [float(p >= threshold) for p in curve.y],
+            "series",
+            say(_("Class at {threshold}"), threshold=Number(threshold, "plain", 6)),
         ),
     ]
-    caption = "The fitted probability over the data, and the step that the threshold makes of it."
-    caption += "" if model.plots.fitted_curve else " Other predictors are at their means."
-    yield Figure("sigmoid", caption, [curves_over_data(model, column, lines)])
+    caption = _(
+        "The fitted probability over the data, and the step that the threshold makes of it."
+    )
+    held = "" if model.plots.fitted_curve else _("Other predictors are at their means.")
+    yield Figure("sigmoid", join([caption, held]), [curves_over_data(model, column, lines)])
 
 
 def _curves(classes: Classification) -> Figure:
@@ -64,19 +74,19 @@ def _curves(classes: Classification) -> Figure:
     top = (-0.02 * max(*bins.x, *bins.y), min(1.02, 1.15 * max(*bins.x, *bins.y)))
     plots = [
         Plot(
-            "ROC curve.",
-            Axis("1 − specificity", limits=unit),
-            Axis("Sensitivity", limits=unit),
+            _("ROC curve."),
+            Axis(_("1 − specificity"), limits=unit),
+            Axis(_("Sensitivity"), limits=unit),
             roc,
         ),
         Plot(
-            "Calibration plot.",
-            Axis("Mean fitted probability", limits=top),
-            Axis("Observed share", limits=top),
+            _("Calibration plot."),
+            Axis(_("Mean fitted probability"), limits=top),
+            Axis(_("Observed share"), limits=top),
             [Points(bins.x, bins.y), Guide("y=x")],
         ),
     ]
-    caption = (
+    caption = _(
         "The ROC curve, with a dot at the threshold, and calibration in groups of about equal "
         "size, which should follow the dashed line. Both are in-sample."
     )
@@ -84,7 +94,11 @@ def _curves(classes: Classification) -> Figure:
 
 
 def _confusion(found: Generalised, classes: Classification) -> Table:
-    matrix, event, other = classes.confusion, found.event or "success", found.other or "failure"
+    matrix, event, other = (
+        classes.confusion,
+        found.event or _("success"),
+        found.other or _("failure"),
+    )
     body: list[list[Textual]] = [
         [
             event,
@@ -100,18 +114,22 @@ def _confusion(found: Generalised, classes: Classification) -> Table:
         ],
     ]
     caption = say(
-        "In-sample classes at the threshold {threshold}.",
+        _("In-sample classes at the threshold {threshold}."),
         threshold=Number(matrix.threshold, "plain"),
     )
     note = say(
-        "{accuracy} are right, against {chance} by always naming the commoner class.",
+        _("{accuracy} are right, against {chance} by always naming the commoner class."),
         accuracy=Number(matrix.accuracy, "percent"),
         chance=Number(max(classes.event_share, 1 - classes.event_share), "percent"),
     )
     return Table(
         "confusion",
         caption,
-        ["Observed", f"Classed {event}", f"Classed {other}", "Right"],
+        [
+            _("Observed"),
+            *(say(_("Classed {level}"), level=level) for level in (event, other)),
+            _("Right"),
+        ],
         body,
         [note],
     )
@@ -130,18 +148,20 @@ def _marginal_effects(model: Model, found: Generalised) -> Table:
     ]
     notes = [
         say(
-            "The change in probability for one unit of a number, or for a level against its "
-            "reference, averaged over {rows}.",
+            _(
+                "The change in probability for one unit of a number, or for a level against its "
+                "reference, averaged over {rows}."
+            ),
             rows=rows(found.marginal_rows),
         )
     ]
-    notes += [say("A dash cannot be estimated.")] * any(
+    notes += [say(_("A dash cannot be estimated."))] * any(
         r.estimate is None for r in found.marginal_effects
     )
     return Table(
         "marginal-effects",
-        "Average marginal effects.",
-        ["Predictor", "Effect", "Std. error", *limit_headers(model)],
+        _("Average marginal effects."),
+        [_("Predictor"), _("Effect"), _("Std. error"), *limit_headers(model)],
         body,
         notes,
         linked=range(1, 5),

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from regreport.document.plots import Axis, Cells, Label, Layer, Line, Plot, Points, Ribbon
 from regreport.document.text import Text, say
+from regreport.language import _
 from regreport.results.model import Model
 from regreport.results.plots import Cloud
 from regreport.sections.generalised import outcome
+from regreport.sections.phrases import with_unit
 
 
 def cloud_layers(cloud: Cloud, *others: Layer) -> list[Layer]:
@@ -23,8 +25,8 @@ def density_note(model: Model, clouds: Iterable[Cloud]) -> Text:
     if not any(cloud.density for cloud in clouds):
         return ()
     if model.data.row_detail == "none":
-        return say("Rows are counted in cells, darker where there are more.")
-    return say("Cells are darker where they hold more rows; dots mark the outermost rows.")
+        return say(_("Rows are counted in cells, darker where there are more."))
+    return say(_("Cells are darker where they hold more rows; dots mark the outermost rows."))
 
 
 def curves_over_data(model: Model, column: str, layers: Sequence[Line | Ribbon]) -> Plot:
@@ -43,9 +45,9 @@ def curves_over_data(model: Model, column: str, layers: Sequence[Line | Ribbon])
             )
     is_date = any(row.unit == "date" for row in model.data.numeric if row.name == column)
     return Plot(
-        say("Plot of {y} against {x}.", y=model.response or "", x=column),
-        Axis(column, "date" if is_date else "linear"),
-        Axis(outcome(model), limits=limits),
+        say(_("Plot of {y} against {x}."), y=model.response or "", x=column),
+        Axis(with_unit(model, column), "date" if is_date else "linear"),
+        Axis(with_unit(model, outcome(model)), limits=limits),
         cloud_layers(cloud, *layers) if cloud else layers,
     )
 

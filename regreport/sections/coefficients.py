@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Intervals, Plot
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.estimates import Coefficient
 from regreport.results.model import Model, Results
 from regreport.sections import ratios
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     confidence,
+    counted,
     degeneracy_notes,
     errors_name,
     largest_first,
     limit_headers,
     listed,
     test_letter,
+    with_unit,
 )
 
 _MOST_PLOTTED = 25
@@ -35,28 +38,34 @@ def table(model: Model, brief: bool = False) -> Table:
     if model.penalisation:
         return _penalised_table(model, brief)
     names = Names(model)
-    headers: list[Textual] = ["Term", "Estimate", "Std. error"]
+    headers: list[Textual] = [_("Term"), _("Estimate"), _("Std. error")]
     headers += [
         *limit_headers(model),
         test_letter(model),
         "p",
     ]
     headers += (
-        [] if brief or not model.terms else ["Per SD"] if model.generalised else ["Per SD", "Beta"]
+        []
+        if brief or not model.terms
+        else [_("Per SD")]
+        if model.generalised
+        else [_("Per SD"), _("Beta")]
     )
     references = {t.columns[0]: t.references for t in model.terms if t.kind == "factor"}
     body: list[list[Textual]] = []
     for coefficient in model.coefficients:
         for factor, reference in references.get(coefficient.term, {}).items():
-            body.append([names.level(factor, reference), "reference", *[""] * (len(headers) - 2)])
+            body.append(
+                [names.level(factor, reference), _("reference"), *[""] * (len(headers) - 2)]
+            )
         is_intercept = model.intercept and coefficient is model.coefficients[0]
         cells = _cells(coefficient, is_intercept)
-        body.append([names.column(coefficient.term), *cells][: len(headers)])
+        body.append([names.measured(coefficient.term), *cells][: len(headers)])
     is_classical = not model.errors or model.errors.vcov == "classical"
     notes = [_errors_note(model)] * (not is_classical) if brief else _notes(model)
     return Table(
         "coefficients",
-        "Estimated coefficients.",
+        _("Estimated coefficients."),
         headers,
         body,
         notes,
@@ -69,16 +78,16 @@ def _penalised_table(model: Model, brief: bool) -> Table:
     names, slopes = Names(model), model.coefficients[model.intercept :]
     places, notes = largest_first(slopes, _MOST_PLOTTED if brief else _MOST_PENALISED)
     body: list[list[Textual]] = [
-        ["Intercept", Number(model.coefficients[0].estimate), "", ""]
+        [_("Intercept"), Number(model.coefficients[0].estimate), "", ""]
     ] * model.intercept
     for slope in (slopes[place] for place in places):
         weights = Number(slope.estimate), Number(slope.per_sd), Number(slope.beta, digits=3)
-        body.append([names.column(slope.term), *weights])
+        body.append([names.measured(slope.term), *weights])
     notes += [] if brief else _notes(model, has_all=len(places) == len(slopes))
     return Table(
         "coefficients",
-        "Penalised coefficients.",
-        ["Term", "Estimate", "Per SD", "Beta"],
+        _("Penalised coefficients."),
+        [_("Term"), _("Estimate"), _("Per SD"), _("Beta")],
         body,
         notes,
     )
@@ -104,16 +113,27 @@ def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
 
 def _errors_note(model: Model) -> Text:
     df = model.errors.df if model.errors else None
-    unit = "degree" if df == 1 else "degrees"
-    reference = "the normal distribution." if df is None else f"t with {{df}} {unit} of freedom."
-    note = say(
-        "Standard errors: {kind}. {wald}ests and intervals use " + reference,
-        wald="Wald t" if model.generalised else "T",
-        kind=errors_name(model),
-        df=df or 0,
-    )
+    if df is None:
+        tests = say(
+            _("Wald tests and intervals use the normal distribution.")
+            if model.generalised
+            else _("Tests and intervals use the normal distribution.")
+        )
+    elif model.generalised:
+        tests = counted(
+            df,
+            "Wald tests and intervals use t with {count} degree of freedom.",
+            "Wald tests and intervals use t with {count} degrees of freedom.",
+        )
+    else:
+        tests = counted(
+            df,
+            "Tests and intervals use t with {count} degree of freedom.",
+            "Tests and intervals use t with {count} degrees of freedom.",
+        )
+    note = join([say(_("Standard errors: {kind}."), kind=errors_name(model)), tests])
     undefined = any(c.estimate is not None and c.std_error is None for c in model.coefficients)
-    cause = (
+    cause = _(
         "An error is undefined where the estimate rests on one cluster, or on a row of leverage 1."
     )
     return join([note, cause if undefined and not model.statistics.degeneracy else ""])
@@ -124,16 +144,20 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
     if model.generalised:
         notes.append(
             say(
-                "Estimates are on the scale of the {link} link. Per SD is for one SD (divisor n) "
-                "of the column.",
+                _(
+                    "Estimates are on the scale of the {link} link. Per SD is for one SD "
+                    "(divisor n) of the column."
+                ),
                 link=model.generalised.link,
             )
         )
     elif model.terms:
         notes.append(
             say(
-                "Estimates are in the units of the data. Per SD is the change in {y} for one SD "
-                "(divisor n) of the column; beta is that change in SDs of {y}.",
+                _(
+                    "Estimates are in the units of the data. Per SD is the change in {y} for one "
+                    "SD (divisor n) of the column; beta is that change in SDs of {y}."
+                ),
                 y=model.response or "",
             )
         )
@@ -150,18 +174,18 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
         levels = listed(
             [Names.level(name, level) for name, level in others.items()], most=_MOST_PLOTTED
         )
-        notes.append(say("Reference levels: {levels}.", levels=levels))
+        notes.append(say(_("Reference levels: {levels}."), levels=levels))
     if has_all and any(coefficient.estimate is None for coefficient in model.coefficients):
         cause = (
-            "has no estimate: see the checks"
+            _("A row of dashes is a column that has no estimate: see the checks.")
             if model.generalised
-            else "is constant, or that others determine"
+            else _("A row of dashes is a column that is constant, or that others determine.")
         )
-        notes.append(say(f"A row of dashes is a column that {cause}."))
+        notes.append(say(cause))
     if any(
         c.estimate is not None and c.per_sd is None for c in model.coefficients[model.intercept :]
     ):
-        notes.append(say("A constant column has no standardised weight."))
+        notes.append(say(_("A constant column has no standardised weight.")))
     return notes + degeneracy_notes(model)
 
 
@@ -175,22 +199,21 @@ def _figure(model: Model) -> Iterator[Figure]:
     if not rows:
         return
     caption = say(
-        "Coefficients per SD of their column, with {level} confidence intervals.",
+        _("Coefficients per SD of their column, with {level} confidence intervals."),
         level=confidence(model),
     )
     if len(rows) > _MOST_PLOTTED:
         rest = say(
-            "The {shown} largest of {count} are shown.", shown=_MOST_PLOTTED, count=len(rows)
+            _("The {shown} largest of {count} are shown."), shown=_MOST_PLOTTED, count=len(rows)
         )
         caption = join([caption, rest])
         rows = sorted(rows, key=lambda row: -abs(row[1]))[:_MOST_PLOTTED]
     plot = Plot(
-        "Interval plot of the standardised coefficients.",
+        _("Interval plot of the standardised coefficients."),
         Axis(
-            say(
-                "Change in {y} per SD",
-                y="the linear predictor" if model.generalised else model.response or "",
-            )
+            _("Change in the linear predictor per SD")
+            if model.generalised
+            else say(_("Change in {y} per SD"), y=with_unit(model, model.response or ""))
         ),
         Axis(),
         [Intervals(*zip(*rows, strict=True)), Guide("x=0")],

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from regreport.document.blocks import Block, Callout, Card, Paragraph, Table
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.inference import Comparison
 from regreport.results.model import Model
 from regreport.results.plots import Plots
@@ -33,7 +34,7 @@ def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
         yield Paragraph(remarks)
     if comparison.nested:
         yield _nested(comparison, models)
-    yield Card("Checks", [_verdict(model) for model in models])
+    yield Card(_("Checks"), [_verdict(model) for model in models])
 
 
 def shared_data(models: list[Model]) -> Model | None:
@@ -99,14 +100,14 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
             )
 
     for heading, describe in (
-        ("Response", lambda m: m.response or ""),
-        ("Offset", lambda m: m.offset or "none"),
-        ("Method", kind_name),
-        ("Errors", errors_name),
+        (_("Response"), lambda m: m.response or ""),
+        (_("Offset"), lambda m: m.offset or _("none")),
+        (_("Method"), kind_name),
+        (_("Errors"), errors_name),
     ):
         if len(set(filter(None, map(describe, models)))) > 1:
             body.append([heading, *map(describe, models)])
-    body.append(["Observations", *(Number(model.n_obs, "count") for model in models)])
+    body.append([_("Observations"), *(Number(model.n_obs, "count") for model in models)])
     keys = (
         ["penalty"]
         if not comparison.same_response and comparison.same_rows
@@ -128,26 +129,26 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
         n: v for model in models for term in model.terms for n, v in term.references.items()
     }
     notes = [
-        say(
-            "Standard errors{kind} are in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001.",
-            kind=f" ({kinds.pop()})" if len(kinds) == 1 else "",
-        )
+        say(_("Standard errors ({kind}) are in brackets."), kind=min(kinds))
+        if len(kinds) == 1
+        else _("Standard errors are in brackets.")
         if kinds
         else "",
+        _("* p < 0.05, ** p < 0.01, *** p < 0.001.") if kinds else "",
         say(
-            "Reference levels: {levels}.",
+            _("Reference levels: {levels}."),
             levels=listed([Names.level(*item) for item in references.items()], 12),
         )
         if references and _agree(models, references)
         else "",
-        "A dash is a coefficient that has no estimate; that model's checks give the cause."
+        _("A dash is a coefficient that has no estimate; that model's checks give the cause.")
         if any(c.estimate is None for m in models for c in m.coefficients)
         else "",
-        "Further terms are in each model's own section." if len(labels) > _MOST_ROWS else "",
+        _("Further terms are in each model's own section.") if len(labels) > _MOST_ROWS else "",
     ]
-    headers = ["Term", *(model.name for model in models)]
+    headers = [_("Term"), *(model.name for model in models)]
     return Table(
-        "comparison", "The models side by side.", headers, body, [join(notes)], mixed_units=True
+        "comparison", _("The models side by side."), headers, body, [join(notes)], mixed_units=True
     )
 
 
@@ -164,20 +165,23 @@ def _stars(p_value: float | None) -> str:
 def _remarks(models: list[Model], comparison: Comparison) -> Text:
     remarks: list[Textual] = []
     if not comparison.same_rows:
-        counts = listed([say("{name}: {n}", name=model.name, n=model.n_obs) for model in models])
+        counts = listed([say(_("{name}: {n}"), name=model.name, n=model.n_obs) for model in models])
         remarks.append(
             say(
-                "The models were fitted to different rows ({counts}), or in a different order, "
-                "so their estimates and measures of fit may differ for that reason alone. They "
-                "are not ranked by AIC, and no F test crosses different rows. Refit them on "
-                "their common rows to compare them.",
+                _(
+                    "The models were fitted to different rows ({counts}), or in a different order, "
+                    "so their estimates and measures of fit may differ for that reason alone. They "
+                    "are not ranked by AIC, and no F test crosses different rows. Refit them on "
+                    "their common rows to compare them."
+                ),
                 counts=counts,
             )
         )
     elif comparison.refitted:
         remarks.append(
             say(
-                "All were fitted to the {n} rows that every model can use.", n=models[0].data.n_used
+                _("All were fitted to the {n} rows that every model can use."),
+                n=models[0].data.n_used,
             )
         )
     ranked = sorted(
@@ -186,13 +190,21 @@ def _remarks(models: list[Model], comparison: Comparison) -> Text:
         if aic is not None
     )
     if comparison.same_rows and not comparison.same_response:
-        remarks.append("The responses or offsets differ, so R² and residual SDs are not compared.")
+        remarks.append(
+            _("The responses or offsets differ, so R² and residual SDs are not compared.")
+        )
         if len(ranked) > 1:
-            remarks.append("AIC and BIC are all on the scale of the untransformed response.")
+            remarks.append(_("AIC and BIC are all on the scale of the untransformed response."))
     if len(ranked) > 1:
         gap = ranked[1][0] - ranked[0][0]
-        template = "{best} has the lowest AIC, {gap} below {next}"
-        template += "." if gap >= 2 else "; a gap under 2 is no real difference."
+        template = (
+            _("{best} has the lowest AIC, {gap} below {next}.")
+            if gap >= 2
+            else _(
+                "{best} has the lowest AIC, {gap} below {next}; a gap under 2 is no real "
+                "difference."
+            )
+        )
         remarks.append(
             say(template, best=ranked[0][1], next=ranked[1][1], gap=Number(gap, "criterion"))
         )
@@ -201,7 +213,10 @@ def _remarks(models: list[Model], comparison: Comparison) -> Text:
     }
     if not _agree(models, references):
         remarks.append(
-            "A factor has different reference levels in these models, so its rows do not compare."
+            _(
+                "A factor has different reference levels in these models, so its rows do not "
+                "compare."
+            )
         )
     return join(remarks)
 
@@ -219,27 +234,32 @@ def _nested(comparison: Comparison, models: list[Model]) -> Table:
         for t in comparison.nested
     ]
     notes = [
-        "A small p says that the added terms matter. Each test uses the larger model's errors."
+        _("A small p says that the added terms matter. Each test uses the larger model's errors.")
     ]
     if any(model.generalised for model in models):
         notes.append(
-            "For a generalised model, F is the deviance removed for each df, over the dispersion."
+            _(
+                "For a generalised model, F is the deviance removed for each df, over the "
+                "dispersion."
+            )
         )
     if any(test.statistic is None for test in comparison.nested):
-        notes.append("A dash is a test that those errors cannot support.")
-    headers = ["Model", "Against", "Added df", "Residual df", "F", "p"]
-    return Table("nested", "Tests of nested models.", headers, body, notes)
+        notes.append(_("A dash is a test that those errors cannot support."))
+    headers = [_("Model"), _("Against"), _("Added df"), _("Residual df"), "F", "p"]
+    return Table("nested", _("Tests of nested models."), headers, body, notes)
 
 
 def _verdict(model: Model) -> Callout:
     flagged = [finding for finding in model.findings if finding.severity != "note"]
     if not flagged:
-        return Callout("passed", "Passed", model.name, "No check gives a warning.")
+        return Callout(
+            "passed", findings.badge("passed"), model.name, _("No check gives a warning.")
+        )
     titles = listed([findings.title(finding).lower() for finding in flagged])
     worst = flagged[0].severity
     return Callout(
         worst,
-        worst.capitalize(),
+        findings.badge(worst),
         model.name,
-        say("See its own section on {titles}.", titles=titles),
+        say(_("See its own section on {titles}."), titles=titles),
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from regreport.document.blocks import Table
 from regreport.document.text import Number, Text, Textual, say
+from regreport.language import N_, _
 from regreport.results.collinearity import Belsley
 from regreport.results.model import Model
 from regreport.sections import matrices
@@ -12,7 +13,7 @@ from regreport.sections.phrases import listed
 
 _WEAKEST = 8
 _INVOLVED = 0.5
-_READING = (
+_READING = N_(
     "An index above 30 marks a near dependency. It involves the columns that owe more than half "
     "of their coefficient's variance to it."
 )
@@ -20,13 +21,15 @@ _READING = (
 
 def blocks(model: Model) -> Iterator[Table]:
     found = model.collinearity
-    uncentred = "with the intercept" if model.intercept else "of the uncentred columns"
+    uncentred = _("with the intercept") if model.intercept else _("of the uncentred columns")
     centred = (
-        "without the intercept (columns centred)" if model.intercept else "of the centred columns"
+        _("without the intercept (columns centred)")
+        if model.intercept
+        else _("of the centred columns")
     )
     build = _proportions if matrices.is_tabled(model) else _weakest
-    yield build(model, "condition-centred", found.belsley_centred, centred, [_READING])
-    note = "Here a column that varies little around its mean also counts as near to a constant."
+    yield build(model, "condition-centred", found.belsley_centred, centred, [_(_READING)])
+    note = _("Here a column that varies little around its mean also counts as near to a constant.")
     yield build(model, "condition", found.belsley, uncentred, [note])
 
 
@@ -39,8 +42,8 @@ def _proportions(model: Model, name: str, belsley: Belsley, scope: str, notes: l
         shares = (dimension.proportions[place] for dimension in dimensions)
         cells = (Number(s, "proportion", shade=s if s > _INVOLVED else None) for s in shares)
         body.append([names.column(column), *cells])
-    caption = say("Variance proportions at each condition index, {scope}.", scope=scope)
-    return Table(name, caption, ["Condition index", *headers], body, notes)
+    caption = say(_("Variance proportions at each condition index, {scope}."), scope=scope)
+    return Table(name, caption, [_("Condition index"), *headers], body, notes)
 
 
 def _weakest(model: Model, name: str, belsley: Belsley, scope: str, notes: list[str]) -> Table:
@@ -49,7 +52,7 @@ def _weakest(model: Model, name: str, belsley: Belsley, scope: str, notes: list[
     def involved(proportions: list[float]) -> Text:
         ranked = sorted(zip(proportions, belsley.columns, strict=True), reverse=True)
         return listed([
-            say("{name} ({share})", name=names.column(column), share=Number(share, "proportion"))
+            say(_("{name} ({share})"), name=names.column(column), share=Number(share, "proportion"))
             for place, (share, column) in enumerate(ranked)
             if place < 2 or share > _INVOLVED
         ])  # fmt: skip
@@ -58,5 +61,7 @@ def _weakest(model: Model, name: str, belsley: Belsley, scope: str, notes: list[
         [Number(dimension.condition_index, digits=3), involved(dimension.proportions)]
         for dimension in reversed(belsley.dimensions[-_WEAKEST:])
     ]
-    caption = say("The largest condition indices, {scope}.", scope=scope)
-    return Table(name, caption, ["Condition index", "Largest variance proportions"], body, notes)
+    caption = say(_("The largest condition indices, {scope}."), scope=scope)
+    return Table(
+        name, caption, [_("Condition index"), _("Largest variance proportions")], body, notes
+    )

@@ -7,12 +7,20 @@ from msgspec.structs import replace
 from regreport.document.blocks import Block, Figure, Paragraph, Table
 from regreport.document.plots import Axis, Intervals, Line, Plot, Ribbon
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.description import FactorSummary, Listing, NumericSummary
 from regreport.results.model import Model, Results
 from regreport.results.plots import FittedCurve
 from regreport.sections.clouds import curves_over_data, density_note
 from regreport.sections.generalised import outcome
-from regreport.sections.phrases import confidence, counted, largest_first, listed
+from regreport.sections.phrases import (
+    confidence,
+    counted,
+    largest_first,
+    listed,
+    row_stub,
+    with_unit,
+)
 from regreport.sections.reading import chosen_rows, how_read
 
 _MOST_PLOTTED_LEVELS = 12
@@ -26,18 +34,18 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         yield Paragraph(reading, "note")
     if model.penalisation and len(model.terms) > _MOST_DESCRIBED:
         model = _narrowed(model)
-        yield Paragraph("The tables cover the response and the predictors of largest weight.")
+        yield Paragraph(_("The tables cover the response and the predictors of largest weight."))
     data = model.data
     if data.missing:
         yield Table(
             "missing",
-            "Rows left out, by the column in which a value is missing.",
-            ["Column", "Rows", "Share of rows read"],
+            _("Rows left out, by the column in which a value is missing."),
+            [_("Column"), _("Rows"), _("Share of rows read")],
             [
                 [name, Number(count, "count"), Number(count / data.n_read, "percent")]
                 for name, count in data.missing.items()
             ],
-            ["A row can lack several values."]
+            [_("A row can lack several values.")]
             if sum(data.missing.values()) > model.n_dropped
             else [],
         )
@@ -53,20 +61,22 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 def _rows_used(model: Model) -> Text:
     data = model.data
     if not model.n_dropped:
-        return say("{read}, and all were used.", read=chosen_rows(model))
-    causes = [
-        counted(count, one, many)
-        for count, one, many in (
-            (
-                model.n_dropped - data.n_zero_weight,
+        return say(_("{read}, and all were used."), read=chosen_rows(model))
+    n_incomplete = model.n_dropped - data.n_zero_weight
+    causes = []
+    if n_incomplete:
+        causes.append(
+            counted(
+                n_incomplete,
                 "one lacks a value that the model needs",
                 "{count} lack a value that the model needs",
-            ),
-            (data.n_zero_weight, "one has the weight 0", "{count} have the weight 0"),
+            )
         )
-        if count
-    ]
-    template = "{read}. Of these, {causes}, which leaves {used}."
+    if data.n_zero_weight:
+        causes.append(
+            counted(data.n_zero_weight, "one has the weight 0", "{count} have the weight 0")
+        )
+    template = _("{read}. Of these, {causes}, which leaves {used}.")
     return say(template, read=chosen_rows(model), causes=listed(causes), used=data.n_used)
 
 
@@ -90,43 +100,43 @@ def _narrowed(model: Model) -> Model:
 def _numeric_table(model: Model) -> Table:
     numeric = model.data.numeric
     width = 3 if model.data.row_detail == "none" else 5
-    notes: list[Textual] = ["The SD has divisor n − 1."]
+    notes: list[Textual] = [_("The SD has divisor n − 1.")]
     if model.data.weights:
-        notes.append(say("Means and SDs are weighted by {name}.", name=model.data.weights))
+        notes.append(say(_("Means and SDs are weighted by {name}."), name=model.data.weights))
     if dates := [row.name for row in numeric if row.unit == "date"]:
-        notes.append(say("Dates ({names}) enter as days since 1970-01-01.", names=listed(dates)))
+        notes.append(say(_("Dates ({names}) enter as days since 1970-01-01."), names=listed(dates)))
     if durations := [row.name for row in numeric if row.unit == "duration"]:
-        notes.append(say("Durations ({names}) enter as days.", names=listed(durations)))
+        notes.append(say(_("Durations ({names}) enter as days."), names=listed(durations)))
     return Table(
         "descriptives",
-        "Numeric variables in the rows used.",
-        ["Variable", "Mean", "SD", "Minimum", "Maximum"][:width],
-        [_numeric_row(row)[:width] for row in numeric],
+        _("Numeric variables in the rows used."),
+        [_("Variable"), _("Mean"), _("SD"), _("Minimum"), _("Maximum")][:width],
+        [[with_unit(model, row.name), *_numeric_cells(row)][:width] for row in numeric],
         notes,
         mixed_units=True,
     )
 
 
-def _numeric_row(row: NumericSummary) -> list[Textual]:
+def _numeric_cells(row: NumericSummary) -> list[Textual]:
     if row.unit == "date":
         mean, low, high = ((Number(v, "date"),) for v in (round(row.mean), row.low, row.high))
-        return [row.name, mean, Number(row.sd), low, high]
+        return [mean, Number(row.sd), low, high]
     low_high = (Number(value, "plain", resolution=row.sd) for value in (row.low, row.high))
     # A mean that is only the rounding error of centred data is zero.
     centre = row.mean if abs(row.mean) > 1e-12 * (row.sd or 0.0) else 0.0
-    return [row.name, Number(centre, resolution=row.sd), Number(row.sd), *low_high]
+    return [Number(centre, resolution=row.sd), Number(row.sd), *low_high]
 
 
 def _factor_table(model: Model) -> Table:
     headers: list[Textual] = [
-        "Variable",
-        "Level",
-        "Cases" if model.data.frequencies else "Rows",
-        "Share",
+        _("Variable"),
+        _("Level"),
+        _("Cases") if model.data.frequencies else _("Rows"),
+        _("Share"),
     ]
     has_means = any(v.response_mean is not None for f in model.data.factors for v in f.levels)
     if has_means:
-        headers.append(say("Mean of {y}", y=outcome(model)))
+        headers.append(say(_("Mean of {y}"), y=with_unit(model, outcome(model))))
     body: list[list[Textual]] = []
     notes = []
     for factor in model.data.factors:
@@ -135,7 +145,7 @@ def _factor_table(model: Model) -> Table:
             levels = sorted(levels, key=lambda level: -level.count)[:_MOST_PLOTTED_LEVELS]
             notes.append(
                 say(
-                    "{name} has {count} levels; the most frequent are shown.",
+                    _("{name} has {count} levels; the most frequent are shown."),
                     name=factor.name,
                     count=len(factor.levels),
                 )
@@ -149,8 +159,8 @@ def _factor_table(model: Model) -> Table:
             row: list[Textual] = [factor.name if not index else "", level.level, *counts, mean]
             body.append(row[: len(headers)])
     if has_means and any(v.response_mean is None for f in model.data.factors for v in f.levels):
-        notes.append(say("A mean of fewer than three rows is withheld."))
-    return Table("levels", "Categorical variables in the rows used.", headers, body, notes)
+        notes.append(say(_("A mean of fewer than three rows is withheld.")))
+    return Table("levels", _("Categorical variables in the rows used."), headers, body, notes)
 
 
 def _figure(model: Model) -> Iterator[Figure]:
@@ -166,17 +176,21 @@ def _figure(model: Model) -> Iterator[Figure]:
     ]
     n_inputs = len({name for term in model.terms for name in term.inputs})
     if curve and curve.band:
-        caption = "{y} against {x}, with the fit and its {level} confidence band."
+        caption = _("The data: {y} against {x}, with the fit and its {level} confidence band.")
     elif curve:
-        caption = "{y} against {x}, with the fit."
+        caption = _("The data: {y} against {x}, with the fit.")
     elif len(shown) < n_inputs:
-        caption = "{y} against the predictors most correlated with it, one at a time."
+        caption = _("The data: {y} against the predictors most correlated with it, one at a time.")
     else:
-        caption = "{y} against {x}." if n_inputs == 1 else "{y} against each predictor in turn."
-    sentences = [
-        say("The data: " + caption, y=response, x=shown[0], level=confidence(model)),
-        "Levels show the mean and one SD to each side." if factors.keys() & shown else "",
-        "Lines smooth the observed share."
+        caption = (
+            _("The data: {y} against {x}.")
+            if n_inputs == 1
+            else _("The data: {y} against each predictor in turn.")
+        )
+    sentences: list[Textual] = [
+        say(caption, y=response, x=shown[0], level=confidence(model)),
+        _("Levels show the mean and one SD to each side.") if factors.keys() & shown else "",
+        _("Lines smooth the observed share.")
         if not curve and any(m.smooth for m in plots.marginals)
         else "",
         density_note(model, (marginal.cloud for marginal in plots.marginals)),
@@ -197,10 +211,10 @@ def _scatter(model: Model, column: str, fitted: FittedCurve | None) -> Plot:
 
 def _groups(model: Model, factor: FactorSummary) -> Plot:
     levels = [level for level in factor.levels if level.response_mean is not None]
-    label = ""
+    label: Textual = factor.name
     if len(levels) > _MOST_PLOTTED_LEVELS:
         levels = sorted(levels, key=lambda level: -level.count)[:_MOST_PLOTTED_LEVELS]
-        label = " (most frequent)"
+        label = say(_("{name} (most frequent)"), name=factor.name)
     means = [level.response_mean or 0.0 for level in levels]
     low, high = (
         [
@@ -210,9 +224,9 @@ def _groups(model: Model, factor: FactorSummary) -> Plot:
         for side in (-1, 1)
     )
     return Plot(
-        say("Mean and SD of {y} at each level of {x}.", y=model.response or "", x=factor.name),
-        Axis(model.response or ""),
-        Axis(factor.name + label),
+        say(_("Mean and SD of {y} at each level of {x}."), y=model.response or "", x=factor.name),
+        Axis(with_unit(model, model.response or "")),
+        Axis(label),
         [Intervals([level.level for level in levels], means, low, high)],
     )
 
@@ -229,5 +243,4 @@ def _listing(model: Model, listing: Listing) -> Table:
         [label, *map(cell, listing.columns, row)]
         for label, row in zip(listing.labels, listing.rows, strict=True)
     ]
-    stub = model.data.id_column or model.data.row_noun.capitalize()
-    return Table("rows", "The rows used.", [stub, *listing.columns], body)
+    return Table("rows", _("The rows used."), [row_stub(model), *listing.columns], body)

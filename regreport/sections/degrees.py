@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Paragraph, Table
 from regreport.document.plots import Axis, Layer, Line, Marker, Plot, Points
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.degrees import DegreeChoice
 from regreport.results.model import Model, Results
 from regreport.sections.clouds import curves_over_data, error_axis
@@ -24,12 +25,17 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         layers: list[Layer] = [
             Line(x, y, "contour"),
             Points(x, y),
-            Marker(choice.recommended, "recommended"),
+            Marker(choice.recommended, _("recommended")),
         ]
         plot = Plot(
-            "LOOCV error by degree.", Axis("Degree", "whole"), error_axis("LOOCV error", y), layers
+            _("LOOCV error by degree."),
+            Axis(_("Degree"), "whole"),
+            error_axis(_("LOOCV error"), y),
+            layers,
         )
-        yield Figure("degree-errors", "The error in predicting each row from the others.", [plot])
+        yield Figure(
+            "degree-errors", _("The error in predicting each row from the others."), [plot]
+        )
 
 
 def recommendation(choice: DegreeChoice) -> Text:
@@ -44,29 +50,28 @@ def recommendation(choice: DegreeChoice) -> Text:
         "lowest": choice.lowest,
         "least": error(choice.lowest),
     }
-    what = "powers" if choice.basis == "poly" else "harmonics"
-    sentences = [
-        say(
-            f"Of degrees 1 to {{count}} in the {what} of {{x}}, degree {{best}} is recommended.",
-            **values,
-        )
-    ]
+    what = (
+        _("Of degrees 1 to {count} in the powers of {x}, degree {best} is recommended.")
+        if choice.basis == "poly"
+        else _("Of degrees 1 to {count} in the harmonics of {x}, degree {best} is recommended.")
+    )
+    sentences = [say(what, **values)]
     if choice.criterion == "aic":
-        reason = "It has the lowest AIC; the LOOCV error is undefined, as a row has leverage 1."
+        reason = _("It has the lowest AIC; the LOOCV error is undefined, as a row has leverage 1.")
     elif choice.lowest == choice.recommended:
-        reason = "It predicts left-out rows best, with a LOOCV error of {error}."
+        reason = _("It predicts left-out rows best, with a LOOCV error of {error}.")
     else:
-        reason = (
+        reason = _(
             "Its LOOCV error, {error}, is within 1% of the lowest ({least} at degree {lowest}), "
             "and it is simpler."
         )
     sentences.append(say(reason, **values))
     if choice.close:
-        template = "Degree {close} is close ({error}), and would do if simplicity matters more."
+        template = _("Degree {close} is close ({error}), and would do if simplicity matters more.")
         sentences.append(say(template, close=choice.close, error=error(choice.close)))
     if choice.recommended == len(choice.rows) > 1:
         sentences.append(
-            say("Degree {best} is the highest tried, and a higher one may do better.", **values)
+            say(_("Degree {best} is the highest tried, and a higher one may do better."), **values)
         )
     return join(sentences)
 
@@ -74,7 +79,9 @@ def recommendation(choice: DegreeChoice) -> Text:
 def measures(choice: DegreeChoice) -> Table:
     body: list[list[Textual]] = [
         [
-            f"{row.degree} (recommended)" if row.degree == choice.recommended else str(row.degree),
+            say(_("{degree} (recommended)"), degree=row.degree)
+            if row.degree == choice.recommended
+            else str(row.degree),
             Number(row.r_squared, "share"),
             Number(row.adj_r_squared, "share"),
             Number(row.aic, "criterion"),
@@ -86,13 +93,15 @@ def measures(choice: DegreeChoice) -> Table:
         for row in choice.rows
     ]
     notes = [
-        "R² can only rise with the degree. The determinant is that of the columns' correlation "
-        "matrix, and falls towards 0 as they grow alike."
+        _(
+            "R² can only rise with the degree. The determinant is that of the columns' correlation "
+            "matrix, and falls towards 0 as they grow alike."
+        )
     ]
     if any(None in (row.aic, row.loocv_mse) for row in choice.rows):
-        notes.append("A dash is undefined: that degree passes exactly through some or all rows.")
-    headers = ["Degree", "R²", "Adjusted R²", "AIC", "Determinant", "LOOCV error"]
-    return Table("degrees", "Fit by degree.", headers, body, notes, mixed_units=True)
+        notes.append(_("A dash is undefined: that degree passes exactly through some or all rows."))
+    headers = [_("Degree"), "R²", _("Adjusted R²"), "AIC", _("Determinant"), _("LOOCV error")]
+    return Table("degrees", _("Fit by degree."), headers, body, notes, mixed_units=True)
 
 
 def _weights(choice: DegreeChoice) -> Table:
@@ -107,11 +116,11 @@ def _weights(choice: DegreeChoice) -> Table:
         ]
         for row in choice.rows
     ]
-    notes = ["Weights that grow and alternate in sign are the mark of collinearity."]
+    notes = [_("Weights that grow and alternate in sign are the mark of collinearity.")]
     if any(weight is None for row in choice.rows for weight in row.per_sd):
-        notes.append("A dash is a column that the others determine exactly.")
-    headers = ["Degree", *map(Names.part, choice.parts)]
-    caption = "Standardised weights (per SD) by degree."
+        notes.append(_("A dash is a column that the others determine exactly."))
+    headers = [_("Degree"), *map(Names.part, choice.parts)]
+    caption = _("Standardised weights (per SD) by degree.")
     return Table("degree-weights", caption, headers, body, notes, mixed_units=True)
 
 
@@ -121,13 +130,15 @@ def _curves(model: Model, choice: DegreeChoice) -> Iterator[Figure]:
             row.curve.x,
             row.curve.y,
             "fit" if row.degree == choice.recommended else "series",
-            f"Degree {row.degree}",
+            say(_("Degree {degree}"), degree=row.degree),
         )
         for row in choice.rows
         if row.curve
     ]
     if lines:
-        caption = "The curve of each degree over the data. The recommended one is bold."
+        caption = [_("The curve of each degree over the data. The recommended one is bold.")]
         if len({name for term in model.terms for name in term.inputs}) > 1:
-            caption += " The curves hold the other predictors at their means; the points do not."
-        yield Figure("degree-curves", caption, [curves_over_data(model, choice.input, lines)])
+            caption.append(
+                _("The curves hold the other predictors at their means; the points do not.")
+            )
+        yield Figure("degree-curves", join(caption), [curves_over_data(model, choice.input, lines)])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Paragraph, Table
 from regreport.document.plots import Axis, Line, Plot, Points
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.descent import Descent
 from regreport.results.model import Model, Results
 from regreport.results.record import Value
@@ -24,14 +25,14 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     plots = [
         plot
         for label, values in (
-            ("Loss", run.loss),
-            ("Norm of the gradient", run.gradient_norm),
-            ("Relative distance", run.distance),
+            (_("Loss"), run.loss),
+            (_("Norm of the gradient"), run.gradient_norm),
+            (_("Relative distance"), run.distance),
         )
         for plot in _history(run, label, values)
     ]
     if plots:
-        caption = (
+        caption = _(
             "The loss, the norm of its gradient, and the distance from the exact solution, by "
             "iteration."
         )
@@ -40,9 +41,9 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         first, second = map(Names(model).column, run.contours.columns)
         route, centre = run.route, run.contours.centre
         plot = Plot(
-            "The route of gradient descent over the contours of the loss.",
-            Axis(f"Weight of {first}"),
-            Axis(f"Weight of {second}"),
+            _("The route of gradient descent over the contours of the loss."),
+            Axis(say(_("Weight of {name}"), name=first)),
+            Axis(say(_("Weight of {name}"), name=second)),
             [
                 *(Line(ring.x, ring.y, "contour") for ring in run.contours.rings),
                 Line(route.x, route.y, "fit"),
@@ -50,18 +51,17 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
                 Points([centre[0]], [centre[1]]),
             ],
         )
-        caption = (
+        caption = _(
             "The route over the contours of the loss, with dots at the first steps. The blue dot "
             "is the exact solution."
         )
-        if len(run.columns) > 2:
-            caption += " The contours hold the other weights at the solution; the route does not."
-        yield Figure("route", caption, [plot])
+        held = _("The contours hold the other weights at the solution; the route does not.")
+        yield Figure("route", join([caption, held if len(run.columns) > 2 else ""]), [plot])
 
 
 def outcome(run: Descent) -> Text:
     if run.converged:
-        template = (
+        template = _(
             "Gradient descent converged in {count} iterations, when the norm of the gradient fell "
             "below {tolerance}. The estimates are its own, at a relative distance of {distance} "
             "from the exact solution."
@@ -69,21 +69,28 @@ def outcome(run: Descent) -> Text:
     else:
         template = {
             "diverged": (
-                "Gradient descent diverged, because its step of {step} is not below the stable "
-                "limit of {limit}. Use a smaller step."
+                _(
+                    "Gradient descent diverged, because its step of {step} is not below the stable "
+                    "limit of {limit}. Use a smaller step."
+                )
             ),
             "iteration_cap": (
-                "Gradient descent stopped short at its cap of {count} iterations, at a relative "
-                "distance of {distance} from the solution. Allow more, or use the direct solver."
+                _(
+                    "Gradient descent stopped short at its cap of {count} iterations, at a "
+                    "relative distance of {distance} from the solution. Allow more, or use the "
+                    "direct solver."
+                )
             ),
             "tolerance": (
-                "Gradient descent met its tolerance of {tolerance} after {count} iterations, but "
-                "stopped short, at a relative distance of {distance} from the solution. Lower the "
-                "tolerance, or use the direct solver."
+                _(
+                    "Gradient descent met its tolerance of {tolerance} after {count} iterations, "
+                    "but stopped short, at a relative distance of {distance} from the solution. "
+                    "Lower the tolerance, or use the direct solver."
+                )
             ),
         }[run.ending]
-        template += " Its weights are not reported: all estimates here are the direct solver's."
-    return say(
+    fallback = _("Its weights are not reported: all estimates here are the direct solver's.")
+    ending = say(
         template,
         count=run.iterations[-1],
         tolerance=Number(run.tolerance, "plain", 2),
@@ -91,6 +98,7 @@ def outcome(run: Descent) -> Text:
         step=Number(run.step, "plain", 3),
         limit=Number(run.largest_stable_step, digits=3),
     )
+    return join([ending, "" if run.converged else fallback])
 
 
 def _pace(run: Descent) -> Text:
@@ -101,12 +109,12 @@ def _pace(run: Descent) -> Text:
         "condition": Number(run.curvature_ratio**0.5, digits=3),
         "pace": Number(run.iterations_per_digit, digits=2),
     }
-    shape = (
+    shape = _(
         "The step was {step}; the steepest direction of the loss allows any below {limit}. That "
         "direction is {ratio} times as curved as the flattest, which is the square of the "
         "condition number, {condition}."
     )
-    pace = (
+    pace = _(
         "The slowest direction sets the pace: each further correct digit takes about {pace} "
         "iterations."
     )
@@ -126,11 +134,13 @@ def _weights(model: Model, run: Descent) -> Table:
             zip(run.columns, run.last_weights, run.exact_weights, strict=True)
         )[:_MOST_ROWS]
     ]
-    notes = [say("The first {count} columns are shown.", count=_MOST_ROWS)] * (
+    notes = [say(_("The first {count} columns are shown."), count=_MOST_ROWS)] * (
         len(run.columns) > _MOST_ROWS
     )
-    caption = "The weights that the run reached, beside the exact ones."
-    return Table("descent", caption, ["Column", "Descent", "Exact", "Difference"], body, notes)
+    caption = _("The weights that the run reached, beside the exact ones.")
+    return Table(
+        "descent", caption, [_("Column"), _("Descent"), _("Exact"), _("Difference")], body, notes
+    )
 
 
 def _history(run: Descent, label: str, values: list[Value]) -> Iterator[Plot]:
@@ -140,8 +150,8 @@ def _history(run: Descent, label: str, values: list[Value]) -> Iterator[Plot]:
     if len(points) > 1:
         x, y = zip(*points, strict=True)
         yield Plot(
-            f"{label} by iteration.",
-            Axis("Iteration", "whole"),
+            say(_("{measure} by iteration."), measure=label),
+            Axis(_("Iteration"), "whole"),
             error_axis(label, y),
             [Line(x, y, "fit")],
         )

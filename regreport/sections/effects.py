@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Bullets, Paragraph
-from regreport.document.text import Number, Text, join, say
+from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.estimates import Coefficient, ModelColumn, Term
 from regreport.results.model import Model
 from regreport.results.plots import Curve
 from regreport.sections import generalised
 from regreport.sections.names import Names
-from regreport.sections.phrases import confidence, counted, listed
+from regreport.sections.phrases import amount, confidence, counted, listed
 
 _MOST_EFFECTS = 4
 
@@ -29,7 +30,7 @@ def blocks(model: Model) -> Iterator[Block]:
     if simple:
         sentences, closing = _simple_effects(model, simple)
         if sentences and len(model.terms) > 1:
-            yield Paragraph("Among rows that are alike in the other predictors:", "lead")
+            yield Paragraph(_("Among rows that are alike in the other predictors:"), "lead")
             yield Bullets(sentences)
         elif len(sentences) > 1:
             yield Bullets(sentences)
@@ -54,9 +55,9 @@ def blocks(model: Model) -> Iterator[Block]:
         )
     if model.statistics.penalty and simple:
         closing.append(
-            say("The penalty shrinks all estimates; the table of coefficients has the rest.")
+            say(_("The penalty shrinks all estimates; the table of coefficients has the rest."))
         )
-    yield Paragraph(join([*closing, "The model describes association, not cause."]))
+    yield Paragraph(join([*closing, _("The model describes association, not cause.")]))
 
 
 def _simple_effects(model: Model, terms: list[Term]) -> tuple[list[Text], list[Text]]:
@@ -82,14 +83,29 @@ def _simple_effects(model: Model, terms: list[Term]) -> tuple[list[Text], list[T
     tests = [test for test in model.term_tests if test.term in judged and test.p_value is not None]
     more = [names.term(t.term) for t in tests if (t.p_value or 0.0) < threshold]
     unclear = [names.term(t.term) for t in tests if (t.p_value or 0.0) >= threshold]
-    scope = "Allowing for the other predictors, the" if len(model.terms) > 1 else "The"
-    rest = []
+    is_adjusted, rest = len(model.terms) > 1, []
     if more:
-        also = " also" if sentences else ""
-        rest.append(say(f"{scope} data{also} show a clear association with {{x}}.", x=listed(more)))
+        template = {
+            (True, True): _(
+                "Allowing for the other predictors, the data also show a clear association with "
+                "{x}."
+            ),
+            (True, False): _(
+                "Allowing for the other predictors, the data show a clear association with {x}."
+            ),
+        }.get((is_adjusted, bool(sentences)), _("The data show a clear association with {x}."))
+        rest.append(say(template, x=listed(more)))
     if unclear:
-        start = "They" if more else f"{scope} data"
-        rest.append(say(f"{start} show no clear association with {{x}}.", x=listed(unclear)))
+        template = (
+            _("They show no clear association with {x}.")
+            if more
+            else _(
+                "Allowing for the other predictors, the data show no clear association with {x}."
+            )
+            if is_adjusted
+            else _("The data show no clear association with {x}.")
+        )
+        rest.append(say(template, x=listed(unclear)))
     return sentences, rest
 
 
@@ -98,22 +114,20 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
     estimate = coefficient.estimate or 0.0
     unit = next((row.unit for row in model.data.numeric if row.name == part.text), None)
     step = 1.0 if part.level is not None else _round_step(model, column)
-    size: Text = (Number(step, "plain"),)
+    size = amount(model, part.text, Number(step, "plain"))
     if unit:
         step, size = _period(step)
-    if model.ratio_kind or (model.generalised and model.generalised.link != "identity"):
+    if part.level is not None:
+        where = _("Where {x} is {level} rather than {reference},")
+    else:
         where = (
-            "Where {x} is higher by {step},"
-            if part.level is None
-            else "Where {x} is {level} rather than {reference},"
+            _("Where {x} is {step} later,")
+            if unit == "date"
+            else _("Where {x} is higher by {step},")
         )
-        start = say(
-            where,
-            x=part.text,
-            step=size,
-            level=part.level or "",
-            reference=term.references.get(part.text, ""),
-        )
+    reference = term.references.get(part.text, "")
+    start = say(where, x=part.text, step=size, level=part.level or "", reference=reference)
+    if model.ratio_kind or (model.generalised and model.generalised.link != "identity"):
         return join([start, _on_another_scale(model, coefficient, step)])
     sign = math.copysign(step, estimate)
     resolution = (coefficient.std_error or 0.0) * step
@@ -123,30 +137,25 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         ends = sorted([coefficient.conf_low * sign, coefficient.conf_high * sign])
         low, high = (Number(end, digits=digits, resolution=resolution) for end in ends)
         interval = say(
-            " ({level} interval {low} to {high})", level=confidence(model), low=low, high=high
+            _(" ({level} interval {low} to {high})"), level=confidence(model), low=low, high=high
         )
-    if part.level is not None:
-        template = (
-            "Where {x} is {level} rather than {reference}, {y} averages {size} {direction}"
-            "{interval}."
-        )
-    elif unit == "date":
-        template = "Where {x} is {step} later, {y} averages {size} {direction}{interval}."
-    else:
-        template = "Where {x} is higher by {step}, {y} averages {size} {direction}{interval}."
-    return say(
-        template,
-        x=part.text,
-        y=f"the chance of {generalised.outcome(model)}"
-        if model.generalised and model.generalised.event
-        else model.response or "",
-        level=part.level or "",
-        reference=term.references.get(part.text, ""),
-        step=size,
-        size=Number(estimate * sign, digits=digits, resolution=resolution),
-        direction="higher" if estimate > 0 else "lower",
+    change = say(
+        _("{y} averages {size} higher{interval}.")
+        if estimate > 0
+        else _("{y} averages {size} lower{interval}."),
+        y=_subject(model),
+        size=amount(
+            model, model.response, Number(estimate * sign, digits=digits, resolution=resolution)
+        ),
         interval=interval,
     )
+    return join([start, change])
+
+
+def _subject(model: Model) -> Textual:
+    if model.generalised and model.generalised.event:
+        return say(_("the chance of {y}"), y=generalised.outcome(model))
+    return model.response or ""
 
 
 def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Text:
@@ -162,38 +171,42 @@ def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Te
             "inverse",
             "1/mu^2",
         )
+        is_higher = (estimate > 0) != is_reversed
         return say(
-            "{y} is {direction} on average.",
-            y=f"the chance of {response}"
-            if model.generalised and model.generalised.event
-            else response,
-            direction="higher" if (estimate > 0) != is_reversed else "lower",
+            _("{y} is higher on average.") if is_higher else _("{y} is lower on average."),
+            y=_subject(model),
         )
     middle, low, high = (value**step for value in (ratio.ratio, ratio.conf_low, ratio.conf_high))
-    subject = {
-        "odds": f"the odds of {response} are",
-        "risk": f"the chance of {response} is",
-        "geometric mean": f"{response.partition('(')[2][:-1] or response} is typically",
-    }.get(model.ratio_kind or "", f"the mean of {response} is")
+    template = {
+        "odds": _("the odds of {y} are {ratio} times as high ({interval}), or {change}."),
+        "risk": _("the chance of {y} is {ratio} times as high ({interval}), or {change}."),
+        "geometric mean": _("{y} is typically {ratio} times as high ({interval}), or {change}."),
+    }.get(
+        model.ratio_kind or "",
+        _("the mean of {y} is {ratio} times as high ({interval}), or {change}."),
+    )
+    if model.ratio_kind == "geometric mean":
+        response = response.partition("(")[2][:-1] or response
     figures = {
         key: Number(value, digits=2, resolution=(high - low) / 4)
         for key, value in (("ratio", middle), ("low", low), ("high", high))
     }
     return say(
-        "{subject} {ratio} times as high ({level} interval {low} to {high}), or {percent} "
-        "{direction}.",
-        subject=subject,
-        percent=Number(abs(middle - 1), "percent"),
-        direction="higher" if middle > 1 else "lower",
-        level=confidence(model),
-        **figures,
+        template,
+        y=response,
+        ratio=figures["ratio"],
+        interval=say(_("{level} interval {low} to {high}"), level=confidence(model), **figures),
+        change=say(
+            _("{percent} higher") if middle > 1 else _("{percent} lower"),
+            percent=Number(abs(middle - 1), "percent"),
+        ),
     )
 
 
 def _period(days: float) -> tuple[float, Text]:
     if days >= 1:
         return days, counted(int(days), "{count} day", "{count} days")
-    return (1 / 24, ("1 hour",)) if days > 0.005 else (1 / 1440, ("1 minute",))
+    return (1 / 24, (_("1 hour"),)) if days > 0.005 else (1 / 1440, (_("1 minute"),))
 
 
 def _round_step(model: Model, column: ModelColumn) -> float:
@@ -215,7 +228,7 @@ def _curve(model: Model, curve: Curve) -> Text:
     def point(index: int) -> Text:
         x = Number(curve.x[index], "plain", 3, resolution=x_span)
         return say(
-            "{y} at {name} = {x}",
+            _("{y} at {name} = {x}"),
             y=Number(curve.y[index], digits=3, resolution=y_span),
             name=variable.name,
             x=Number(round(curve.x[index]), "date") if variable.unit == "date" else x,
@@ -224,7 +237,7 @@ def _curve(model: Model, curve: Curve) -> Text:
     ends = (0, len(curve.y) - 1)
     top, bottom = curve.y.index(max(curve.y)), curve.y.index(min(curve.y))
     return join([
-        say("The fitted curve runs from {start} to {end}.", start=point(0), end=point(-1)),
-        say("Its highest value is {point}.", point=point(top)) if top not in ends else "",
-        say("Its lowest value is {point}.", point=point(bottom)) if bottom not in ends else "",
+        say(_("The fitted curve runs from {start} to {end}."), start=point(0), end=point(-1)),
+        say(_("Its highest value is {point}."), point=point(top)) if top not in ends else "",
+        say(_("Its lowest value is {point}."), point=point(bottom)) if bottom not in ends else "",
     ])  # fmt: skip

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from regreport.document.blocks import Callout, Card
 from regreport.document.text import Number, Text, join, say
+from regreport.language import N_, _
 from regreport.results.findings import Finding
 from regreport.results.model import Model
 from regreport.sections import changes, descent, generalised, reading, verdicts
@@ -18,17 +19,25 @@ def message(finding: Finding, model: Model) -> Text:
 
 
 def title(finding: Finding) -> str:
-    return _WORDING[finding.code][0]
+    return _(TITLES[finding.code])
+
+
+def badge(tone: str) -> str:
+    return {
+        "passed": _("Passed"),
+        "note": _("Note"),
+        "warning": _("Warning"),
+        "problem": _("Problem"),
+    }[tone]
 
 
 def card(model: Model, with_passed: bool = True) -> Card:
     callouts = [
-        Callout(f.severity, f.severity.capitalize(), title(f), message(f, model))
-        for f in model.findings
+        Callout(f.severity, badge(f.severity), title(f), message(f, model)) for f in model.findings
     ]
     for check in model.passed if with_passed else ():
-        callouts.append(Callout("passed", "Passed", _WORDING[check][0], _PASSED[check]))
-    return Card("Checks", callouts)
+        callouts.append(Callout("passed", badge("passed"), _(TITLES[check]), _(_PASSED[check])))
+    return Card(_("Checks"), callouts)
 
 
 def _dropped_rows(finding: Finding, model: Model) -> Text:
@@ -47,15 +56,15 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
         "{count} rows of {total} ({share}) were left out for missing values: {columns}.",
         total=model.data.n_read,
         share=Number(values["share"], "percent"),
-        columns=listed([say("{count} in {name}", name=name, count=n) for name, n in worst]),
+        columns=listed([say(_("{count} in {name}"), name=name, count=n) for name, n in worst]),
     )
     what = join([what, unweighted if values["zero_weight"] else ""])
     if finding.severity == "note":
-        return join([what, "The results describe the complete rows."])
+        return join([what, _("The results describe the complete rows.")])
     return join([
         what,
-        "If those rows differ from the rest, the results are biased. Compare the two groups in "
-        "the columns that both have.",
+        _("If those rows differ from the rest, the results are biased. Compare the two groups in "
+        "the columns that both have."),
     ])  # fmt: skip
 
 
@@ -67,7 +76,7 @@ def _aliased(finding: Finding, model: Model) -> Text:
             [join(names.dependency(d)) for d in exact if d.weights], _MOST_EQUATIONS + 1
         )
         return say(
-            "In every row, {equations}. Only the penalty decides how these share a weight.",
+            _("In every row, {equations}. Only the penalty decides how these share a weight."),
             equations=equations,
         )
     empty = [
@@ -79,16 +88,19 @@ def _aliased(finding: Finding, model: Model) -> Text:
     if empty:
         cells = listed([names.operand(name) for name in empty], _MOST_EQUATIONS + 1)
         sentences.append(
-            say("No row has {cells}; merge levels or drop the interaction.", cells=cells)
+            say(_("No row has {cells}; merge levels or drop the interaction."), cells=cells)
         )
     for group, advice in (
-        (constant, "Remove what does not vary."),
-        (linked, "The columns on the right also stand for that on the left; remove one of them."),
+        (constant, _("Remove what does not vary.")),
+        (
+            linked,
+            _("The columns on the right also stand for that on the left; remove one of them."),
+        ),
     ):
         if group:
             equations = listed([join(names.dependency(d)) for d in group], _MOST_EQUATIONS + 1)
             sentences.append(
-                say("In every row, {equations}. {advice}", equations=equations, advice=advice)
+                say(_("In every row, {equations}. {advice}"), equations=equations, advice=advice)
             )
     if model.coefficients:
         sentences.append(
@@ -106,26 +118,32 @@ def _collinearity(finding: Finding, model: Model) -> Text:
     names, largest = Names(model), max(finding.values["vif"].values())
     template = {
         "data": (
-            "Other predictors nearly determine {terms} (VIF up to {vif}, so standard errors up to "
-            "{factor} times as large). Their separate effects are poorly determined, and can "
-            "change sign when a term is added or removed. Drop or combine predictors that overlap, "
-            "or use ridge regression."
+            _(
+                "Other predictors nearly determine {terms} (VIF up to {vif}, so standard errors "
+                "up to {factor} times as large). Their separate effects are poorly determined, "
+                "and can change sign when a term is added or removed. Drop or combine predictors "
+                "that overlap, or use ridge regression."
+            )
         ),
         "centring": (
-            "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
-            "powers or products, and centring the variables removes it. The fit and its "
-            "predictions are not affected. Centre them if the lower-order coefficients are to be "
-            "read on their own."
+            _(
+                "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
+                "powers or products, and centring the variables removes it. The fit and its "
+                "predictions are not affected. Centre them if the lower-order coefficients are "
+                "to be read on their own."
+            )
         ),
         "powers": (
-            "The columns of {terms} are nearly copies of each other (VIF up to {vif}), so their "
-            "single coefficients and p-values mean little; read the fitted curve instead. This is "
-            "structural, but centring is not enough to remove it. Use orthogonal polynomials, a "
-            "lower degree or ridge regression."
+            _(
+                "The columns of {terms} are nearly copies of each other (VIF up to {vif}), so "
+                "their single coefficients and p-values mean little; read the fitted curve "
+                "instead. This is structural, but centring is not enough to remove it. Use "
+                "orthogonal polynomials, a lower degree or ridge regression."
+            )
         ),
     }[finding.values["kind"]]
     if model.statistics.penalty:
-        template = (
+        template = _(
             "The columns overlap heavily ({terms}; VIF up to {vif} with no penalty). The penalty "
             "steadies the fit, but how a weight is shared among such columns says little about "
             "which of them matters."
@@ -142,9 +160,11 @@ def _leverage_one(finding: Finding, model: Model) -> Text:
     count = finding.values["count"]
     if model.errors and model.errors.vcov.startswith("HC"):
         return say(
-            "The model passes exactly through {rows} (leverage 1), which hides the error there. "
-            "So every {kind} error and test that depends on it is undefined. Merge rare levels, "
-            "or use classical errors.",
+            _(
+                "The model passes exactly through {rows} (leverage 1), which hides the error "
+                "there. So every {kind} error and test that depends on it is undefined. Merge "
+                "rare levels, or use classical errors."
+            ),
             rows=named_rows(model, finding.values["rows"], count),
             kind=model.errors.vcov,
         )
@@ -163,16 +183,20 @@ def _leverage_one(finding: Finding, model: Model) -> Text:
 def _overfit(finding: Finding, model: Model) -> Text:
     values = finding.values
     what = say(
-        "When each row is predicted from the others, the typical error is {outside}, against a "
-        "residual SD of {inside}.",
+        _(
+            "When each row is predicted from the others, the typical error is {outside}, against a "
+            "residual SD of {inside}."
+        ),
         outside=Number(values["loocv_mse"] ** 0.5, digits=3),
         inside=Number(values["sigma"], digits=3),
     )
     return join([
         what,
-        "That is worse than always predicting the mean." if values["worse_than_mean"] else "",
-        "The model bends to fit particular rows, so R² overstates how well it predicts. Use fewer "
-        "terms or a lower degree, and check rows with extreme predictors.",
+        _("That is worse than always predicting the mean.") if values["worse_than_mean"] else "",
+        _(
+            "The model bends to fit particular rows, so R² overstates how well it predicts. Use "
+            "fewer terms or a lower degree, and check rows with extreme predictors."
+),
     ])  # fmt: skip
 
 
@@ -190,109 +214,126 @@ def _not_converged(finding: Finding, model: Model) -> Text:
         return descent.outcome(model.descent)
     if model.generalised:
         return say(
-            "The fit had not settled after {count} iterations, so no estimates are shown. Its "
-            "optimum may lie at the edge of the family's range; try the default link or fewer "
-            "terms.",
+            _(
+                "The fit had not settled after {count} iterations, so no estimates are shown. Its "
+                "optimum may lie at the edge of the family's range; try the default link or fewer "
+                "terms."
+            ),
             count=finding.values["iterations"],
         )
     return say(
-        "The weights meet the lasso's optimality conditions only to {breach} of the penalty, which "
-        "is too small for columns this collinear. Use a larger penalty.",
+        _(
+            "The weights meet the lasso's optimality conditions only to {breach} of the penalty, "
+            "which is too small for columns this collinear. Use a larger penalty."
+        ),
         breach=Number(finding.values["optimality"], digits=2),
     )
 
 
 def _penalty_at_edge(finding: Finding, model: Model) -> Text:
     if finding.values["own_grid"]:
-        template = (
+        template = _(
             "The error is least at the {edge} penalty given. Extend the grid, or leave it out."
         )
     else:
-        template = (
+        template = _(
             "The error was still falling at the {edge} penalty, even after the grid was widened. "
             "Shrinking the weights gains nothing here."
         )
-    return say(template, edge=finding.values["edge"])
+    return say(
+        template, edge=_("largest") if finding.values["edge"] == "largest" else _("smallest")
+    )
 
 
 def _no_signal(finding: Finding, model: Model) -> Text:
     if finding.values["chosen_by"] == "given":
         return say(
-            "At this penalty, left-out rows are predicted no better than by the mean. Try another."
+            _(
+                "At this penalty, left-out rows are predicted no better than by the mean. Try "
+                "another."
+            )
         )
     return say(
-        "Left-out rows are predicted no better than by the mean, beyond what chance allows. The "
-        "weights and R² describe noise, and should not be reported."
+        _(
+            "Left-out rows are predicted no better than by the mean, beyond what chance allows. "
+            "The weights and R² describe noise, and should not be reported."
+        )
     )
 
 
 def _fixed(wording: str) -> Callable[[Finding, Model], Text]:
-    return lambda finding, model: (wording,)
+    return lambda finding, model: (_(wording),)
 
 
 _WORDING: dict[str, tuple[str, Callable[[Finding, Model], Text]]] = {
-    "drift": ("Change since the baseline", changes.drift),
-    "dropped_rows": ("Rows left out", _dropped_rows),
-    "skipped_rows": ("Rows that are not data", reading.skipped_rows),
-    "other_sheets": ("Choice of sheet", reading.other_sheets),
-    "similar_levels": ("Levels that look alike", reading.similar_levels),
-    "aliased": ("Redundant columns", _aliased),
-    "collinearity": ("Collinearity", _collinearity),
-    "leverage_one": ("Rows fitted exactly", _leverage_one),
-    "overfit": ("Prediction of new rows", _overfit),
-    "influential_rows": ("Influential rows", verdicts.influential_rows),
-    "nonlinearity": ("Curvature", verdicts.nonlinearity),
-    "heteroskedasticity": ("Unequal variance", verdicts.heteroskedasticity),
-    "serial_correlation": ("Serial correlation", verdicts.serial_correlation),
-    "non_normal": ("Shape of the errors", verdicts.non_normal),
-    "few_clusters": ("Number of clusters", verdicts.few_clusters),
-    "separation": ("Separation", generalised.separation),
-    "overdispersion": ("Dispersion", generalised.overdispersion),
-    "constant_column": ("Constant columns", _constant_column),
-    "not_converged": ("Convergence", _not_converged),
-    "penalty_at_edge": ("Range of penalties", _penalty_at_edge),
-    "no_signal": ("Gain over the mean", _no_signal),
+    "drift": (N_("Change since the baseline"), changes.drift),
+    "dropped_rows": (N_("Rows left out"), _dropped_rows),
+    "skipped_rows": (N_("Rows that are not data"), reading.skipped_rows),
+    "other_sheets": (N_("Choice of sheet"), reading.other_sheets),
+    "similar_levels": (N_("Levels that look alike"), reading.similar_levels),
+    "aliased": (N_("Redundant columns"), _aliased),
+    "collinearity": (N_("Collinearity"), _collinearity),
+    "leverage_one": (N_("Rows fitted exactly"), _leverage_one),
+    "overfit": (N_("Prediction of new rows"), _overfit),
+    "influential_rows": (N_("Influential rows"), verdicts.influential_rows),
+    "nonlinearity": (N_("Curvature"), verdicts.nonlinearity),
+    "heteroskedasticity": (N_("Unequal variance"), verdicts.heteroskedasticity),
+    "serial_correlation": (N_("Serial correlation"), verdicts.serial_correlation),
+    "non_normal": (N_("Shape of the errors"), verdicts.non_normal),
+    "few_clusters": (N_("Number of clusters"), verdicts.few_clusters),
+    "separation": (N_("Separation"), generalised.separation),
+    "overdispersion": (N_("Dispersion"), generalised.overdispersion),
+    "constant_column": (N_("Constant columns"), _constant_column),
+    "not_converged": (N_("Convergence"), _not_converged),
+    "penalty_at_edge": (N_("Range of penalties"), _penalty_at_edge),
+    "no_signal": (N_("Gain over the mean"), _no_signal),
     "exact_fit": (
-        "Exact fit",
+        N_("Exact fit"),
         _fixed(
-            "The predictors give the response exactly, up to rounding, so standard errors are 0 "
-            "and t, p and intervals are undefined. Check whether the response was computed from "
-            "the predictors."
+            N_(
+                "The predictors give the response exactly, up to rounding, so standard errors "
+                "are 0 and t, p and intervals are undefined. Check whether the response was "
+                "computed from the predictors."
+            )
         ),
     ),
     "constant_response": (
-        "Constant response",
+        N_("Constant response"),
         _fixed(
-            "The response has one value in all the rows used, so there is nothing to explain: "
-            "R², t and p are undefined. Check the column and how the rows were chosen."
+            N_(
+                "The response has one value in all the rows used, so there is nothing to explain: "
+                "R², t and p are undefined. Check the column and how the rows were chosen."
+            )
         ),
     ),
     "no_residual_df": (
-        "No spare rows",
+        N_("No spare rows"),
         _fixed(
-            "With as many coefficients as rows, the model fits any data exactly, so standard "
-            "errors, t and p are undefined. Add rows or remove terms."
+            N_(
+                "With as many coefficients as rows, the model fits any data exactly, so standard "
+                "errors, t and p are undefined. Add rows or remove terms."
+            )
         ),
     ),
 }
 
-TITLES = {code: title for code, (title, _) in _WORDING.items()}
+TITLES = {code: title for code, (title, wording) in _WORDING.items()}
 
 _PASSED = {
-    "drift": "Nothing that could be tested has changed by more than chance allows.",
-    "separation": "No combination of terms predicts an outcome perfectly.",
-    "overdispersion": "The response varies about as much as the family allows, or less.",
-    "no_signal": "Left-out rows are predicted clearly better than by the mean.",
-    "influential_rows": "No outlier moves the estimates by much.",
-    "nonlinearity": "No missed curve of any consequence was found.",
-    "heteroskedasticity": "No pattern of any consequence was found in the errors' size.",
-    "serial_correlation": "Successive errors show no correlation of any consequence.",
-    "non_normal": "No marked skewness or heavy tails were found.",
-    "few_clusters": "There are enough for clustered errors.",
-    "not_converged": "The solver reached the optimum.",
-    "penalty_at_edge": "The least error lies inside the range that was tried.",
-    "dropped_rows": "Every row was complete and was used.",
-    "aliased": "No column is an exact combination of others.",
-    "collinearity": "Taken whole, each estimated term is distinct enough from the others.",
-    "overfit": "Rows left out in turn are not predicted far worse than the rows fitted.",
+    "drift": N_("Nothing that could be tested has changed by more than chance allows."),
+    "separation": N_("No combination of terms predicts an outcome perfectly."),
+    "overdispersion": N_("The response varies about as much as the family allows, or less."),
+    "no_signal": N_("Left-out rows are predicted clearly better than by the mean."),
+    "influential_rows": N_("No outlier moves the estimates by much."),
+    "nonlinearity": N_("No missed curve of any consequence was found."),
+    "heteroskedasticity": N_("No pattern of any consequence was found in the errors' size."),
+    "serial_correlation": N_("Successive errors show no correlation of any consequence."),
+    "non_normal": N_("No marked skewness or heavy tails were found."),
+    "few_clusters": N_("There are enough for clustered errors."),
+    "not_converged": N_("The solver reached the optimum."),
+    "penalty_at_edge": N_("The least error lies inside the range that was tried."),
+    "dropped_rows": N_("Every row was complete and was used."),
+    "aliased": N_("No column is an exact combination of others."),
+    "collinearity": N_("Taken whole, each estimated term is distinct enough from the others."),
+    "overfit": N_("Rows left out in turn are not predicted far worse than the rows fitted."),
 }

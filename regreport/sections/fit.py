@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Plot
 from regreport.document.text import Number, Textual, join, say
+from regreport.language import _
 from regreport.results.glossary import GLOSSARY
 from regreport.results.model import Model, Results
 from regreport.sections import generalised
 from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
-from regreport.sections.phrases import degeneracy_notes, f_number, statistic, test_note
+from regreport.sections.phrases import degeneracy_notes, f_number, statistic, test_note, with_unit
 
 _LEAST_SQUARES = (
     "r", "r_squared", "adj_r_squared", "variance_total", "variance_explained", "mse", "sigma",
@@ -34,14 +35,14 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if model.anova:
         yield _anova(model)
     if (cloud := model.plots.observed) and not model.statistics.degeneracy:
-        response = model.response or ""
+        response = with_unit(model, model.response or "")
         plot = Plot(
-            say("Scatter plot of observed against fitted {y}.", y=response),
-            Axis(say("Fitted {y}", y=response)),
-            Axis(say("Observed {y}", y=response)),
+            say(_("Scatter plot of observed against fitted {y}."), y=response),
+            Axis(say(_("Fitted {y}"), y=response)),
+            Axis(say(_("Observed {y}"), y=response)),
             cloud_layers(cloud, Guide("y=x")),
         )
-        caption = "Observed against fitted values. A perfect fit would lie on the dashed line."
+        caption = _("Observed against fitted values. A perfect fit would lie on the dashed line.")
         yield Figure("observed", join([caption, density_note(model, [cloud])]), [plot])
 
 
@@ -64,37 +65,39 @@ def _statistics(model: Model) -> Table:
         if ratio := model.generalised.pearson_ratio:
             notes.append(
                 say(
-                    "The dispersion is taken as 1; Pearson's estimate is {ratio}.",
+                    _("The dispersion is taken as 1; Pearson's estimate is {ratio}."),
                     ratio=Number(ratio, digits=3),
                 )
             )
     if statistics.f_statistic is not None and model.errors:
         df: dict[str, Textual | int] = {
             "first": statistics.df_model or 0,
-            "second": model.errors.df or "infinite",
+            "second": model.errors.df or "∞",
         }
-        notes.append(say("F has {first} and {second} degrees of freedom.", **df))
+        notes.append(say(_("F has {first} and {second} degrees of freedom."), **df))
     if statistics.df_model:
         notes.append(test_note(model, [statistics.f_statistic]))
     if model.leverage_one.count and statistics.df_residual and "loocv_mse" in keys:
-        notes.append("The LOOCV error is undefined, because a row has leverage 1.")
+        notes.append(_("The LOOCV error is undefined, because a row has leverage 1."))
     if "r" in keys and statistics.r is None and not statistics.degeneracy:
-        notes.append("r is undefined, because the observed or the fitted values do not vary.")
+        notes.append(_("r is undefined, because the observed or the fitted values do not vary."))
     if not model.intercept and "r_squared" in keys:
         notes.append(
-            "With no intercept, variation is measured from zero, so R² cannot be compared with "
-            "that of a model that has one."
+            _(
+                "With no intercept, variation is measured from zero, so R² cannot be compared with "
+                "that of a model that has one."
+            )
         )
     if model.offset and "r_squared" in keys:
-        notes.append("r, R² and the variances are those of the response less the offset.")
+        notes.append(_("r, R² and the variances are those of the response less the offset."))
     body: list[list[Textual]] = [[*statistic(model, key), _definition(model, key)] for key in keys]
-    headers = ["Statistic", "Value", "Meaning"]
-    return Table("statistics", "Measures of fit.", headers, body, notes, mixed_units=True)
+    headers = [_("Statistic"), _("Value"), _("Meaning")]
+    return Table("statistics", _("Measures of fit."), headers, body, notes, mixed_units=True)
 
 
 def _definition(model: Model, key: str) -> str:
     entry = GLOSSARY[key]
-    return entry.definition if model.intercept else entry.uncentred or entry.definition
+    return _(entry.definition if model.intercept else entry.uncentred or entry.definition)
 
 
 def _anova(model: Model) -> Table:
@@ -118,17 +121,19 @@ def _anova(model: Model) -> Table:
         for r in model.anova
     ]
     body.append(
-        row("Residual", statistics.df_residual, statistics.deviance, Number(variance), "", "")
+        row(_("Residual"), statistics.df_residual, statistics.deviance, Number(variance), "", "")
     )
-    body.append(row("Total", model.n_obs - model.intercept, total, "", "", ""))
+    body.append(row(_("Total"), model.n_obs - model.intercept, total, "", "", ""))
     notes: list[Textual] = list(degeneracy_notes(model))
     notes.append(test_note(model, [r.statistic for r in model.anova if r.df]))
     if len(model.anova) > 1:
         notes.append(
-            "Each term is credited with what it adds to those above it, so the order matters "
-            "when predictors are correlated."
+            _(
+                "Each term is credited with what it adds to those above it, so the order matters "
+                "when predictors are correlated."
+            )
         )
     if any(not r.df for r in model.anova):
-        notes.append("A term with 0 df adds nothing that those above it do not determine.")
-    headers = ["Source", "df", "Sum of squares", "Share", "Mean square", "F", "p"]
-    return Table("anova", "Sequential analysis of variance.", headers, body, notes)
+        notes.append(_("A term with 0 df adds nothing that those above it do not determine."))
+    headers = [_("Source"), _("df"), _("Sum of squares"), _("Share"), _("Mean square"), "F", "p"]
+    return Table("anova", _("Sequential analysis of variance."), headers, body, notes)

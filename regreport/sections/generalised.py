@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Equation, Paragraph, Table
 from regreport.document.maths import Math, fraction, row, sup
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.findings import Finding
 from regreport.results.generalised import Generalised
 from regreport.results.model import Model
@@ -52,7 +53,7 @@ def outcome(model: Model) -> str:
 
 
 def equation_left(model: Model, found: Generalised) -> Text:
-    mean = f"P({outcome(model)})" if found.event else f"mean({model.response})"
+    mean = f"P({outcome(model)})" if found.event else _("mean({y})").format(y=model.response)
     return say(_LINKS[found.link][0] + " =", mean=mean)
 
 
@@ -62,7 +63,7 @@ def quality(model: Model, found: Generalised) -> Text:
         share = Number(found.classification.event_share, "percent")
         sentences.append(
             say(
-                "The event is {event}, not {other}; it occurs in {share} of cases.",
+                _("The event is {event}, not {other}; it occurs in {share} of cases."),
                 event=outcome(model),
                 other=found.other or "",
                 share=share,
@@ -71,19 +72,21 @@ def quality(model: Model, found: Generalised) -> Text:
     if statistics.deviance_explained is not None and statistics.df_model:
         sentences.append(
             say(
-                "The model accounts for {share} of the deviance.",
+                _("The model accounts for {share} of the deviance."),
                 share=Number(statistics.deviance_explained, "percent"),
             )
         )
     if found.theta_at_limit:
         sentences.append(
             say(
-                "θ has no finite estimate: the counts vary no more than Poisson ones, and the "
-                "fit is Poisson's."
+                _(
+                    "θ has no finite estimate: the counts vary no more than Poisson ones, and the "
+                    "fit is Poisson's."
+                )
             )
         )
     if statistics.auc is not None and statistics.cv_auc is not None:
-        template = (
+        template = _(
             "It ranks an event above a non-event {auc} of the time in these rows, and {cv} of the "
             "time in rows that it has not seen."
         )
@@ -104,7 +107,7 @@ def fit_blocks(model: Model, found: Generalised) -> Iterator[Block]:
     unit = model.statistics.dispersion
     has_tests = any(line.statistic is not None for line in found.deviance_table)
     body: list[list[Textual]] = [
-        ["No terms", "", "", Number(model.statistics.null_deviance, resolution=unit), "", ""]
+        [_("No terms"), "", "", Number(model.statistics.null_deviance, resolution=unit), "", ""]
     ]
     body += (
         [
@@ -117,15 +120,20 @@ def fit_blocks(model: Model, found: Generalised) -> Iterator[Block]:
         ]
         for r in found.deviance_table
     )
-    headers = ["Term", "df", "Deviance removed", "Deviance left", "F" if is_scaled else "χ²", "p"][
-        : 6 if has_tests else 4
-    ]
-    notes = ["Each term is credited with what it adds to those above it."]
+    headers = [
+        _("Term"),
+        _("df"),
+        _("Deviance removed"),
+        _("Deviance left"),
+        "F" if is_scaled else "χ²",
+        "p",
+    ][: 6 if has_tests else 4]
+    notes = [_("Each term is credited with what it adds to those above it.")]
     if any(line.statistic is None for line in found.deviance_table):
-        notes.append("A likelihood-ratio test needs classical errors and finite estimates.")
+        notes.append(_("A likelihood-ratio test needs classical errors and finite estimates."))
     yield Table(
         "deviance",
-        "Sequential analysis of deviance.",
+        _("Sequential analysis of deviance."),
         headers,
         [line[: len(headers)] for line in body],
         notes,
@@ -133,24 +141,26 @@ def fit_blocks(model: Model, found: Generalised) -> Iterator[Block]:
 
 
 def estimator(model: Model, found: Generalised) -> list[Block]:
-    _, link, inverse = _LINKS[found.link]
+    link, inverse = _LINKS[found.link][1:]
     predictor = row("η =", "b +" if model.intercept else "", "w · x", "+ o" if model.offset else "")
     variance = row(
         "var ( y ) =", "" if found.has_unit_dispersion else "φ", _VARIANCES[found.distribution]
     )
-    how = "quasi-likelihood" if found.family.startswith("quasi") else "maximum likelihood"
+    how = _("quasi-likelihood") if found.family.startswith("quasi") else _("maximum likelihood")
     lead = say(
-        "The mean μ of the response follows the linear predictor η of the columns x{offset} "
-        "through the {link} link. It was fitted by {how}, with iteratively reweighted least "
-        "squares.",
-        offset=" and the offset o" if model.offset else "",
+        _(
+            "The mean μ of the response follows the linear predictor η of the columns x{offset} "
+            "through the {link} link. It was fitted by {how}, with iteratively reweighted least "
+            "squares."
+        ),
+        offset=_(" and the offset o") if model.offset else "",
         link=found.link,
-        how="Firth's penalised likelihood" if found.method == "firth" else how,
+        how=_("Firth's penalised likelihood") if found.method == "firth" else how,
     )
     return [
         Paragraph(lead, "lead"),
-        Equation([row("η =", link), row("μ =", inverse)], "The link and its inverse."),
-        Equation([predictor, variance], "The linear predictor and the variance."),
+        Equation([row("η =", link), row("μ =", inverse)], _("The link and its inverse.")),
+        Equation([predictor, variance], _("The linear predictor and the variance.")),
     ]
 
 
@@ -158,18 +168,22 @@ def separation(finding: Finding, model: Model) -> Text:
     values, names = finding.values, Names(model)
     is_binomial = model.generalised is not None and model.generalised.distribution == "binomial"
     what = say(
-        "The outcome of {rows} is predicted perfectly by {terms}, so there is no finite estimate "
-        "for {columns}, and none is shown.",
-        rows="every row" if values["complete"] else rows(values["count"]),
-        terms=listed([names.term(term) for term in finding.terms] or ["the model"]),
-        columns=listed([names.column(column) for column in values["columns"]] or ["some columns"]),
+        _(
+            "The outcome of {rows} is predicted perfectly by {terms}, so there is no finite "
+            "estimate for {columns}, and none is shown."
+        ),
+        rows=_("every row") if values["complete"] else rows(values["count"]),
+        terms=listed([names.term(term) for term in finding.terms] or [_("the model")]),
+        columns=listed(
+            [names.column(column) for column in values["columns"]] or [_("some columns")]
+        ),
     )
     has_others = any(row.estimate is not None for row in model.coefficients)
-    rest = "The other estimates rest on the other rows." if has_others else ""
+    rest = _("The other estimates rest on the other rows.") if has_others else ""
     advice = (
-        "Merge sparse levels, drop the term, or use Firth's method."
+        _("Merge sparse levels, drop the term, or use Firth's method.")
         if is_binomial
-        else "Merge or drop the levels that have only zeros."
+        else _("Merge or drop the levels that have only zeros.")
     )
     return join([what, rest, advice])
 
@@ -177,23 +191,25 @@ def separation(finding: Finding, model: Model) -> Text:
 def overdispersion(finding: Finding, model: Model) -> Text:
     dispersion = finding.values["dispersion"]
     what = say(
-        "The response varies {ratio} times as much as the family allows.",
+        _("The response varies {ratio} times as much as the family allows."),
         ratio=Number(dispersion, digits=3),
     )
     if finding.values["robust"]:
-        return join([what, "The standard errors allow for this, but AIC does not."])
+        return join([what, _("The standard errors allow for this, but AIC does not.")])
     effect = say(
-        "Standard errors should be about {factor} times as large.",
+        _("Standard errors should be about {factor} times as large."),
         factor=Number(dispersion**0.5, digits=3),
     )
-    return join([what, effect, "Use a quasi or negative binomial family, or robust errors."])
+    return join([what, effect, _("Use a quasi or negative binomial family, or robust errors.")])
 
 
 def influential_rows(finding: Finding, model: Model) -> Text:
     values = finding.values
     return say(
-        "The estimates depend heavily on {rows} (Cook's distance up to {distance}). Check for "
-        "recording errors, and fit again without.",
+        _(
+            "The estimates depend heavily on {rows} (Cook's distance up to {distance}). Check for "
+            "recording errors, and fit again without."
+        ),
         rows=named_rows(model, values["rows"], values["count"]),
         distance=Number(values["cooks_distance"], digits=2),
     )

@@ -8,12 +8,14 @@ from urllib.parse import quote
 from regreport.document.blocks import Block, Document, Figure, Paragraph, Section, Table
 from regreport.document.plots import Axis, Guide, Intervals, Plot, Points, Ribbon
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.estimates import Coefficient
 from regreport.results.glossary import GLOSSARY
 from regreport.results.groups import Group, GroupIndex
 from regreport.sections.changes import CAUSES
 from regreport.sections.findings import TITLES
-from regreport.sections.phrases import counted, day_name, listed
+from regreport.sections.names import stored_label
+from regreport.sections.phrases import counted, day_name, listed, percentage
 
 _MOST_TERMS = 12
 _MOST_PLOTS = 6
@@ -27,17 +29,20 @@ def document(index: GroupIndex, format: str) -> Document:
     place = index.links.get(format)
     links = [quote(place[0] + group.file + place[1]) if place else "" for group in fitted]
     models = fitted[0].models
-    sections = [Section("summary", "Summary", list(_summary(index, fitted, links)))]
+    sections = [Section("summary", _("Summary"), list(_summary(index, fitted, links)))]
     for number, model in enumerate(models):
-        title = model.name if len(models) > 1 else "Coefficients"
+        title = model.name if len(models) > 1 else _("Coefficients")
         sections.append(
             Section(f"model-{number + 1}", title, list(_coefficients(index, fitted, links, number)))
         )
     day = day_name(datetime.datetime.fromisoformat(index.created))
     return Document(
-        index.title or f"Regressions by {index.by}",
-        (f"{models[0].formula}, " if len(models) == 1 else f"{len(models)} models, ")
-        + f"for each {index.by}",
+        index.title or _("Regressions by {by}").format(by=index.by),
+        (
+            _("{formula}, for each {by}")
+            if len(models) == 1
+            else _("{count} models, for each {by}")
+        ).format(formula=models[0].formula, count=len(models), by=index.by),
         " · ".join(filter(None, [index.data, *index.conditions, day])),
         [section for section in sections if section.blocks],
     )
@@ -69,7 +74,7 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
         )
         if index.n_ungrouped
         else "",
-        say("In the baseline, but not now: {names}.", names=listed(index.vanished))
+        say(_("In the baseline, but not now: {names}."), names=listed(index.vanished))
         if index.vanished
         else "",
         _common_findings(fitted),
@@ -80,7 +85,9 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
         body: list[list[Textual]] = [
             [group.value, Number(group.n_rows, "count"), group.failure or ""] for group in failed
         ]
-        yield Table("failed", "Groups that could not be fitted.", [index.by, "Rows", "Cause"], body)
+        yield Table(
+            "failed", _("Groups that could not be fitted."), [index.by, _("Rows"), _("Cause")], body
+        )
     first = fitted[0].models[0]
     keys = [key for key in _HEADLINES if key in first.measures][:1]
     rows: list[list[Textual]] = [
@@ -88,23 +95,23 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
             group.value,
             Number(group.models[0].n_used, "count"),
             *(Number(group.models[0].measures.get(key), GLOSSARY[key].style) for key in keys),
-            ", ".join(_flagged(group)).capitalize() or "None",
+            _(", ").join(_flagged(group)).capitalize() or _("None"),
         ]
         for group in fitted
     ]
     notes = (
-        [say("Rows and fit are those of {name}.", name=first.name)]
+        [say(_("Rows and fit are those of {name}."), name=first.name)]
         if len(fitted[0].models) > 1
         else []
     )
     headers = [
         index.by,
-        "Rows used",
-        *(GLOSSARY[key].label for key in keys),
-        "Warnings and problems",
+        _("Rows used"),
+        *(_(GLOSSARY[key].label) for key in keys),
+        _("Warnings and problems"),
     ]
     yield Table(
-        "groups", "The groups. Each name leads to its report.", headers, rows, notes, links=links
+        "groups", _("The groups. Each name leads to its report."), headers, rows, notes, links=links
     )
 
 
@@ -114,27 +121,27 @@ def _since(index: GroupIndex, fitted: Sequence[Group]) -> Textual:
     moved = [g.value for g in fitted if any(finding.code == "drift" for finding in g.findings)]
     day = day_name(datetime.datetime.fromisoformat(index.since))
     if not moved:
-        return say("No group shows a material change since the baseline of {day}.", day=day)
+        return say(_("No group shows a material change since the baseline of {day}."), day=day)
     return say(
-        "New or changed since the baseline of {day}: {names}.", day=day, names=listed(moved, 12)
+        _("New or changed since the baseline of {day}: {names}."), day=day, names=listed(moved, 12)
     )
 
 
 def _flagged(group: Group) -> list[str]:
     return list(
-        dict.fromkeys(TITLES[f.code].lower() for f in group.findings if f.severity != "note")
+        dict.fromkeys(_(TITLES[f.code]).lower() for f in group.findings if f.severity != "note")
     )
 
 
 def _common_findings(fitted: Sequence[Group]) -> Text:
     counts = Counter(title for group in fitted for title in _flagged(group))
     if not counts:
-        return say("No check gives a warning in any group that was fitted.")
+        return say(_("No check gives a warning in any group that was fitted."))
     parts = [
         counted(n, "{title} in one group", "{title} in {count} groups", title=title)
         for title, n in counts.most_common()
     ]
-    return say("Checks flag {parts}.", parts=listed(parts))
+    return say(_("Checks flag {parts}."), parts=listed(parts))
 
 
 def _coefficients(
@@ -143,7 +150,7 @@ def _coefficients(
     models = [group.models[place] for group in fitted]
     found = [{w.coefficient.term: w.coefficient for w in model.weights} for model in models]
     labels = {
-        w.coefficient.term: w.label
+        w.coefficient.term: stored_label(w.coefficient.term, w.label)
         for model in sorted(models, key=lambda model: -len(model.weights))
         for w in model.weights
         if w.coefficient.estimate != 0 or not model.is_penalised
@@ -164,14 +171,11 @@ def _coefficients(
     if plots:
         level = models[0].level
         caption = (
-            say(
-                "Each group's coefficients, with {level}% intervals.",
-                level=Number(100 * level, "plain", 8),
-            )
+            say(_("Each group's coefficients, with {level} intervals."), level=percentage(level))
             if level
-            else "Each group's coefficients."
+            else _("Each group's coefficients.")
         )
-        left_out = "Those marked † below are left out." if any(hindered) else ""
+        left_out = _("Those marked † below are left out.") if any(hindered) else ""
         yield Figure("groups", join([caption, left_out]), plots[:_MOST_PLOTS])
     body: list[list[Textual]] = []
     addresses: list[str] = []
@@ -190,21 +194,23 @@ def _coefficients(
                 ]
             )
             addresses.append("")
-    causes = dict.fromkeys(CAUSES[odd[term]] for odd in hindered for term in terms if term in odd)
+    causes = dict.fromkeys(
+        _(CAUSES[odd[term]]) for odd in hindered for term in terms if term in odd
+    )
     notes = [
-        "Standard errors are in brackets." if len(body) > len(fitted) else "",
-        say("† Not comparable with the other groups: {causes}.", causes=listed(list(causes)))
+        _("Standard errors are in brackets.") if len(body) > len(fitted) else "",
+        say(_("† Not comparable with the other groups: {causes}."), causes=listed(list(causes)))
         if causes
         else "",
-        "A dash has no estimate; the group's report gives the cause."
+        _("A dash has no estimate; the group's report gives the cause.")
         if any(own[term].estimate is None for own in found for term in terms if term in own)
         else "",
-        "Further terms are in each group's report." if len(labels) > len(terms) else "",
+        _("Further terms are in each group's report.") if len(labels) > len(terms) else "",
     ]
     headers = [index.by, *map(labels.__getitem__, terms)]
     yield Table(
         "estimates",
-        "The coefficients of each group.",
+        _("The coefficients of each group."),
         headers,
         body,
         notes,
@@ -233,11 +239,11 @@ def _plot(label: str, shown: dict[str, Coefficient]) -> Plot:
         ]
         for key in ("conf_low", "conf_high")
     )
-    alt = say("The coefficient of {term} in each group.", term=label)
+    alt = say(_("The coefficient of {term} in each group."), term=label)
     if len(rows) <= _MOST_NAMED:
         return Plot(
             alt,
-            Axis(say("Coefficient of {term}", term=label)),
+            Axis(say(_("Coefficient of {term}"), term=label)),
             Axis(),
             [Intervals(list(shown), centres, low, high), Guide("x=0")],
         )
@@ -245,7 +251,7 @@ def _plot(label: str, shown: dict[str, Coefficient]) -> Plot:
     layers = Ribbon(ranks, low, high), Points(ranks, centres), Guide("y=0")
     return Plot(
         alt,
-        Axis("Groups, in order of estimate", "whole"),
-        Axis(say("Coefficient of {term}", term=label)),
+        Axis(_("Groups, in order of estimate"), "whole"),
+        Axis(say(_("Coefficient of {term}"), term=label)),
         layers,
     )

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Line, Plot
 from regreport.document.text import Number, Textual, join, say
+from regreport.language import _
 from regreport.results.diagnostics import Alternative, Diagnostics, Test, UnusualRow
 from regreport.results.model import Model
 from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
-from regreport.sections.phrases import named_rows
+from regreport.sections.phrases import named_rows, row_stub
 
 _MOST_ROWS = 25
 
@@ -28,7 +29,7 @@ def blocks(model: Model) -> Iterator[Block]:
         yield _beside(
             model,
             "without-rows",
-            say("The fit without {rows}.", rows=rows),
+            say(_("The fit without {rows}."), rows=rows),
             "without",
             found.deletion.coefficients,
         )
@@ -38,7 +39,11 @@ def blocks(model: Model) -> Iterator[Block]:
     ):
         if other and code in codes and not codes[code].values["robust"]:
             yield _beside(
-                model, kind.lower(), f"Classical and {kind} standard errors.", kind, other
+                model,
+                kind.lower(),
+                say(_("Classical and {kind} standard errors."), kind=kind),
+                kind,
+                other,
             )
     yield from _added_variables(model)
 
@@ -49,28 +54,30 @@ def _tests(found: Diagnostics) -> Table:
         return [name, looks_for, Number(test.statistic, "criterion"), df, Number(test.p_value, "p")]
 
     body = [
-        row("RESET (F)", "A missed curve", found.reset),
-        row("Breusch-Pagan (χ²)", "Unequal variance", found.breusch_pagan),
-        row("Jarque-Bera (χ²)", "Non-normal errors", found.jarque_bera),
-        row("Largest studentised residual", "An outlier (Bonferroni)", found.outlier),
+        row("RESET (F)", _("A missed curve"), found.reset),
+        row("Breusch-Pagan (χ²)", _("Unequal variance"), found.breusch_pagan),
+        row("Jarque-Bera (χ²)", _("Non-normal errors"), found.jarque_bera),
+        row(_("Largest studentised residual"), _("An outlier (Bonferroni)"), found.outlier),
     ]
     if found.durbin_watson:
-        body.append(row("Durbin-Watson", "Serial correlation", found.durbin_watson))
+        body.append(row("Durbin-Watson", _("Serial correlation"), found.durbin_watson))
     notes = [
         say(
-            "The residuals have skewness {skewness} and excess kurtosis {kurtosis}. A small p "
-            "alone is no cause for concern: the checks in the summary also ask how large a "
-            "departure is.",
+            _(
+                "The residuals have skewness {skewness} and excess kurtosis {kurtosis}. A small p "
+                "alone is no cause for concern: the checks in the summary also ask how large a "
+                "departure is."
+            ),
             skewness=Number(found.skewness, "criterion"),
             kurtosis=Number(found.excess_kurtosis, "criterion"),
         )
     ]
     if any(isinstance(cell, Number) and cell.value is None for line in body for cell in line):
-        notes.append(say("A dash is a test that this model leaves no room for."))
+        notes.append(say(_("A dash is a test that this model leaves no room for.")))
     return Table(
         "tests",
-        "Tests of the assumptions.",
-        ["Test", "Looks for", "Statistic", "df", "p"],
+        _("Tests of the assumptions."),
+        [_("Test"), _("Looks for"), _("Statistic"), _("df"), "p"],
         body,
         notes,
     )
@@ -92,26 +99,28 @@ def _unusual(model: Model, rows: list[UnusualRow]) -> Table:
         ]
         for row in rows
     ]
-    stub = model.data.id_column or model.data.row_noun.capitalize()
     headers = [
-        stub,
-        "Observed",
-        "Fitted",
-        "Leverage",
-        "Student.",
-        "Cook's D",
+        row_stub(model),
+        _("Observed"),
+        _("Fitted"),
+        _("Leverage"),
+        _("Student."),
+        _("Cook's D"),
         "DFFITS",
         "DFBETAS",
-        "On",
+        _("On"),
     ]
     notes = [
-        "Student. is the studentised residual. DFFITS is how far a row moves its own fitted value, "
-        "and DFBETAS the furthest that it moves a coefficient, both in standard errors."
+        _(
+            "Student. is the studentised residual. DFFITS is how far a row moves its own fitted "
+            "value, and DFBETAS the furthest that it moves a coefficient, both in standard "
+            "errors."
+        )
     ]
     if any(row.student_residual is None for row in rows):
-        notes.append("A dash is infinite: the other rows are fitted exactly.")
+        notes.append(_("A dash is infinite: the other rows are fitted exactly."))
     return Table(
-        "unusual", "The most influential rows, and the largest outlier.", headers, body, notes
+        "unusual", _("The most influential rows, and the largest outlier."), headers, body, notes
     )
 
 
@@ -131,7 +140,7 @@ def _beside(model: Model, name: str, caption: Textual, kind: str, other: Alterna
                 / (row[0].std_error or 1)
             )
         )
-        notes.append(say("The {count} that differ most are shown.", count=_MOST_ROWS))
+        notes.append(say(_("The {count} that differ most are shown."), count=_MOST_ROWS))
     has_tests = any(row[3] is not None for row in rows)
     body: list[list[Textual]] = [
         [
@@ -146,19 +155,19 @@ def _beside(model: Model, name: str, caption: Textual, kind: str, other: Alterna
     ]
     if any(isinstance(cell, Number) and cell.value is None for line in body for cell in line):
         notes.append(
-            say("A dash is undefined: the column is aliased, or rests on a row of leverage 1.")
+            say(_("A dash is undefined: the column is aliased, or rests on a row of leverage 1."))
         )
     headers = [
-        "Term",
-        "Estimate",
-        "Std. error",
+        _("Term"),
+        _("Estimate"),
+        _("Std. error"),
         "p",
-        "Estimate without" if is_deletion else f"{kind} error",
+        _("Estimate without") if is_deletion else _("{kind} error").format(kind=kind),
     ]
     return Table(
         name,
         caption,
-        headers + [f"p {kind}" if is_deletion else f"{kind} p"] * has_tests,
+        headers + [_("p without") if is_deletion else f"{kind} p"] * has_tests,
         body,
         notes,
         linked=(1, 2, 4),
@@ -172,9 +181,9 @@ def _added_variables(model: Model) -> Iterator[Figure]:
         ends, name = [min(x), max(x)], names.column(added.term)
         plots.append(
             Plot(
-                f"Added-variable plot of {name}.",
-                Axis(f"{name}, given the others"),
-                Axis(f"{model.response}, given the others"),
+                say(_("Added-variable plot of {name}."), name=name),
+                Axis(say(_("{name}, given the others"), name=name)),
+                Axis(say(_("{name}, given the others"), name=model.response or "")),
                 cloud_layers(
                     added.cloud, Guide("y=0"), Line(ends, [added.slope * end for end in ends])
                 ),
@@ -182,8 +191,10 @@ def _added_variables(model: Model) -> Iterator[Figure]:
         )
     if plots:
         caption: list[Textual] = [
-            "Added-variable plots of the clearest terms. Each line's slope is the coefficient, "
-            "so a point far out along it has much say in that coefficient.",
+            _(
+                "Added-variable plots of the clearest terms. Each line's slope is the coefficient, "
+                "so a point far out along it has much say in that coefficient."
+            ),
             density_note(model, (added.cloud for added in model.plots.added)),
         ]
         yield Figure("added-variables", join(caption), plots)

@@ -57,6 +57,7 @@ def labelled(model: Model) -> Model:
         ],
         means=[replace(means, factor=label(means.factor)) for means in model.means],
         degrees=degrees,
+        units={label(name): unit for name, unit in model.units.items()},
         data=replace(
             data,
             missing={label(name): count for name, count in data.missing.items()},

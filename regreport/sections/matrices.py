@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, HeatMap, Plot
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import N_, _
 from regreport.results.model import Model
 from regreport.sections.names import Names
 
 _MOST_TABLED_COLUMNS = 12
 _MOST_NAMED_COLUMNS = 50
 _MOST_HEADER_CHARACTERS = 8
-_CONSTANT_NOTE = "A dash is undefined: the column does not vary."
+_CONSTANT_NOTE = N_("A dash is undefined: the column does not vary.")
 
 
 def blocks(model: Model) -> Iterator[Block]:
@@ -29,25 +30,29 @@ def blocks(model: Model) -> Iterator[Block]:
         covariance = [*covariance, [*found.response_covariance, found.response_variance]]
     if len(names) < 2:
         return
-    what = "the model's columns and the response" if found.response_correlation else "the columns"
-    notes = ["Blue is positive and orange negative, darker where stronger."]
+    what = (
+        _("the model's columns and the response")
+        if found.response_correlation
+        else _("the columns")
+    )
+    notes = [_("Blue is positive and orange negative, darker where stronger.")]
     if any(value is None for row in correlation for value in row):
-        notes.append(_CONSTANT_NOTE)
+        notes.append(_(_CONSTANT_NOTE))
     yield _triangle(
         "correlation",
-        say("Correlations of {what}.", what=what),
+        say(_("Correlations of {what}."), what=what),
         names,
         lambda i, j: Number(correlation[i][j], "correlation", shade=correlation[i][j]),
         notes,
     )
-    caption = say("Covariances of {what}, with variances on the diagonal.", what=what)
+    caption = say(_("Covariances of {what}, with variances on the diagonal."), what=what)
     sds = [(row[index] or 0.0) ** 0.5 for index, row in enumerate(covariance)]
     yield _triangle(
         "covariance",
         caption,
         names,
         lambda i, j: Number(covariance[i][j], resolution=sds[i] * sds[j]),
-        ["The divisor is n − 1."],
+        [_("The divisor is n − 1.")],
     )
 
 
@@ -56,7 +61,7 @@ def is_tabled(model: Model) -> bool:
 
 
 def response_name(model: Model) -> str:
-    return f"{model.response} − offset" if model.offset else model.response or ""
+    return _("{y} − offset").format(y=model.response) if model.offset else model.response or ""
 
 
 def numbered(names: list[str]) -> tuple[list[str], list[str]]:
@@ -79,7 +84,7 @@ def _triangle(
         [stub, *(cell(i, j) if j <= i else "" for j in range(len(names)))]
         for i, stub in enumerate(stubs)
     ]
-    return Table(name, caption, ["Column", *headers], body, notes)
+    return Table(name, caption, [_("Column"), *headers], body, notes)
 
 
 def _heat_map(model: Model, names: list[str]) -> Figure:
@@ -87,13 +92,20 @@ def _heat_map(model: Model, names: list[str]) -> Figure:
     is_named = len(names) <= _MOST_NAMED_COLUMNS
     labels = [f"{name} ({index})" for index, name in enumerate(names, 1)] if is_named else []
     heat = HeatMap(found.correlation or found.correlation_overview or [], len(names), labels)
-    axis = Axis("Column, in the order of the formula")
+    axis = Axis(_("Column, in the order of the formula"))
     caption: list[Textual] = [
-        say("Correlations of the {count} columns,", count=len(names)),
-        "from dark orange at −1 through white at 0 to dark blue at 1.",
-        "" if found.correlation else "Each cell shows the strongest correlation in its block.",
+        say(
+            _(
+                "Correlations of the {count} columns, from dark orange at −1 through white at 0 "
+                "to dark blue at 1."
+            ),
+            count=len(names),
+        ),
+        "" if found.correlation else _("Each cell shows the strongest correlation in its block."),
     ]
-    plot = Plot("Heat map of the correlation matrix.", axis, Axis() if is_named else axis, [heat])
+    plot = Plot(
+        _("Heat map of the correlation matrix."), axis, Axis() if is_named else axis, [heat]
+    )
     return Figure("correlation", join(caption), [plot])
 
 
@@ -108,4 +120,9 @@ def _pairs(model: Model) -> Iterator[Table]:
         for pair in model.collinearity.strongest_pairs
     ]
     if body:
-        yield Table("pairs", "The most correlated pairs.", ["Column", "With", "Correlation"], body)
+        yield Table(
+            "pairs",
+            _("The most correlated pairs."),
+            [_("Column"), _("With"), _("Correlation")],
+            body,
+        )

@@ -6,6 +6,7 @@ from typing import TypeVar
 from regreport.document.blocks import Block, Bullets, Equation, Paragraph
 from regreport.document.maths import Math, fraction, hat, norm, row, sub, sup
 from regreport.document.text import Number, Textual, say
+from regreport.language import _
 from regreport.results.model import Model, Results
 from regreport.results.penalties import Penalisation
 from regreport.sections import generalised
@@ -29,25 +30,27 @@ def for_models(models: list[Model], results: Results) -> Iterator[Block]:
         yield from group
     if any(len(model.columns) > 1 and model.collinearity.factored for model in models):
         yield Paragraph(
-            "Collinearity is measured on the correlation matrix C of the model's columns, whose "
-            "eigenvalues are e, so units do not affect it:",
+            _(
+                "Collinearity is measured on the correlation matrix C of the model's columns, "
+                "whose eigenvalues are e, so units do not affect it:"
+            ),
             "lead",
         )
         vif = row(sub("VIF", "j"), "=", sub(row("(", sup("C", _INVERSE), ")"), "j j"))
         kappa = row(sup("κ", "2"), "=", fraction(sub("e", "max"), sub("e", "min")))
-        yield Equation([vif, kappa], "The VIF and the condition number kappa.")
+        yield Equation([vif, kappa], _("The VIF and the condition number kappa."))
     yield Bullets(_distinct(item for model in models for item in _conventions(model)))
     for data in {model.data.hash: model.data for model in models}.values():
         template = (
-            "Data: {name}, {function} {hash}."
+            _("Data: {name}, {function} {hash}.")
             if data.name
-            else "Data: {function} {hash} of the columns used."
+            else _("Data: {function} {hash} of the columns used.")
         )
         yield Paragraph(
             say(template, name=data.name or "", function=data.hash_function, hash=data.hash), "note"
         )
     versions = ", ".join(f"{name} {version}" for name, version in results.versions.items())
-    yield Paragraph(say("Software: {versions}.", versions=versions), "note")
+    yield Paragraph(say(_("Software: {versions}."), versions=versions), "note")
 
 
 def _distinct(items: Iterable[T]) -> list[T]:
@@ -67,13 +70,14 @@ def _loss(model: Model) -> list[Block]:
         mean = row(fraction("1", row(total, weight)), total, weight, square)
     else:
         mean = row(fraction("1", "n"), total, square)
-    symbols = ["the response y", "the model's columns x", "their weights w"]
-    symbols += ["the intercept b"] * model.intercept + ["the offset o"] * bool(model.offset)
-    symbols += ["the rows' own weights v"] * bool(model.data.weights)
+    symbols = [_("the response y"), _("the model's columns x"), _("their weights w")]
+    symbols += [_("the intercept b")] * model.intercept + [_("the offset o")] * bool(model.offset)
+    symbols += [_("the rows' own weights v")] * bool(model.data.weights)
     lead = say(
-        "With {symbols}, the mean squared error over the n rows used is:", symbols=listed(symbols)
+        _("With {symbols}, the mean squared error over the n rows used is:"),
+        symbols=listed(symbols),
     )
-    return [Paragraph(lead, "lead"), Equation([row("MSE =", mean)], "The mean squared error.")]
+    return [Paragraph(lead, "lead"), Equation([row("MSE =", mean)], _("The mean squared error."))]
 
 
 def _estimator(model: Model) -> list[Block]:
@@ -82,15 +86,15 @@ def _estimator(model: Model) -> list[Block]:
     if chosen := model.penalisation:
         return _penalised(model, chosen)
     if model.intercept:
-        lead = "Least squares minimises it. With covariances of divisor n, the solution is:"
+        lead = _("Least squares minimises it. With covariances of divisor n, the solution is:")
         parts = [
             _solution("cov ( x , x )"),
             row(hat("b"), "= mean ( y ) −", hat("w"), "· mean ( x )"),
         ]
     else:
-        lead = "Least squares minimises it. With no intercept, the solution is:"
+        lead = _("Least squares minimises it. With no intercept, the solution is:")
         parts = [_solution(row("mean ( x", sup("x", "⊤"), ")"), "mean ( x y )")]
-    return [Paragraph(lead, "lead"), Equation(parts, "The least squares estimator.")]
+    return [Paragraph(lead, "lead"), Equation(parts, _("The least squares estimator."))]
 
 
 def _solution(matrix: Math | str, vector: str = "cov ( x , y )") -> Math:
@@ -100,116 +104,144 @@ def _solution(matrix: Math | str, vector: str = "cov ( x , y )") -> Math:
 def _penalised(model: Model, chosen: Penalisation) -> list[Block]:
     l1, l2 = sub(norm("w"), "1"), sup(norm("w"), "2")
     scale = (
-        "each column standardised (divisor n)"
+        _("each column standardised (divisor n)")
         if chosen.standardize
-        else "the columns in their own units"
+        else _("the columns in their own units")
     )
     if chosen.l1_ratio == 0:
-        lead = "Ridge regression adds a penalty λ, with {scale}. Its objective and solution are:"
+        lead = _("Ridge regression adds a penalty λ, with {scale}. Its objective and solution are:")
         parts = [row("MSE + λ", l2), _solution(row("( cov ( x , x ) + λ I )"))]
         if not model.intercept:
             parts[1] = _solution(row("( mean ( x", sup("x", "⊤"), ") + λ I )"), "mean ( x y )")
     elif chosen.l1_ratio == 1:
-        lead = (
+        lead = _(
             "The lasso adds a penalty λ on the sum of absolute weights, with {scale}, and "
             "minimises:"
         )
         parts = [row("MSE + λ", l1)]
     else:
-        lead = (
+        lead = _(
             "The elastic net adds a penalty λ, with {scale} and the share ρ = {ratio}, and "
             "minimises:"
         )
         parts = [row("MSE + λ ( ρ", l1, "+ ( 1 − ρ )", l2, ")")]
     text = say(lead, scale=scale, ratio=Number(chosen.l1_ratio, "plain"))
-    return [Paragraph(text, "lead"), Equation(parts, "The penalised objective.")]
+    return [Paragraph(text, "lead"), Equation(parts, _("The penalised objective."))]
 
 
 def _errors(model: Model) -> Textual:
     errors = model.errors
     if not errors or errors.vcov == "classical":
-        scope = " once weighted" if model.data.weights and not model.data.frequencies else ""
-        return f"Classical standard errors assume independent errors of equal variance{scope}."
+        if model.data.weights and not model.data.frequencies:
+            return _(
+                "Classical standard errors assume independent errors of equal variance once "
+                "weighted."
+            )
+        return _("Classical standard errors assume independent errors of equal variance.")
     if errors.vcov == "cluster":
-        template = "Errors may be correlated within each of the {count} clusters of {name} (CR1)."
+        template = _(
+            "Errors may be correlated within each of the {count} clusters of {name} (CR1)."
+        )
         return say(template, count=errors.n_clusters or 0, name=errors.cluster or "")
     if errors.vcov == "NW":
         return say(
-            "Newey-West errors use Bartlett weights up to lag {lags} in the order of {name}, "
-            "with no prewhitening or small-sample factor.",
+            _(
+                "Newey-West errors use Bartlett weights up to lag {lags} in the order of {name}, "
+                "with no prewhitening or small-sample factor."
+            ),
             lags=errors.lags or 0,
             name=errors.time or "",
         )
-    return f"{errors.vcov} standard errors allow the errors' variance to differ from row to row."
+    return say(
+        _("{kind} standard errors allow the errors' variance to differ from row to row."),
+        kind=errors.vcov,
+    )
 
 
 def _conventions(model: Model) -> Iterator[Textual]:
     if model.kind == "ols":
         yield _errors(model)
         yield say(
-            "Tests are two-sided and intervals are at {level}. Those of the coefficients are not "
-            "adjusted for multiple comparisons.",
+            _(
+                "Tests are two-sided and intervals are at {level}. Those of the coefficients are "
+                "not adjusted for multiple comparisons."
+            ),
             level=confidence(model),
         )
-        yield "AIC and BIC count the error variance as a parameter. The LOOCV error is exact."
+        yield _("AIC and BIC count the error variance as a parameter. The LOOCV error is exact.")
     if model.generalised:
         yield say(
-            "Tests and {level} intervals are Wald's, on the scale of the link.",
+            _("Tests and {level} intervals are Wald's, on the scale of the link."),
             level=confidence(model),
         )
         if model.errors and model.errors.vcov != "classical":
             yield _errors(model)
     if model.degrees:
         yield (
-            "Tests and intervals do not allow for the degree having been chosen from the same data."
+            _(
+                "Tests and intervals do not allow for the degree having been chosen from the "
+                "same data."
+            )
         )
     if chosen := model.penalisation:
         yield (
-            "Penalised weights are biased towards zero by design, so they have no errors or "
-            "p-values."
+            _(
+                "Penalised weights are biased towards zero by design, so they have no errors or "
+                "p-values."
+            )
         )
         if chosen.folds:
             yield say(
-                "Rows are dealt into {folds} folds at random with seed {seed}, and columns are "
-                "centred and scaled within each training set.",
+                _(
+                    "Rows are dealt into {folds} folds at random with seed {seed}, and columns are "
+                    "centred and scaled within each training set."
+                ),
                 folds=chosen.folds,
                 seed=str(chosen.seed),
             )
         else:
             yield (
-                "Ridge's LOOCV error is exact, with the scaling and nλ held at their values for "
-                "all rows."
+                _(
+                    "Ridge's LOOCV error is exact, with the scaling and nλ held at their values "
+                    "for all rows."
+                )
             )
         if chosen.chosen_by != "given":
-            yield "The error at a penalty that was chosen to minimise it is slightly optimistic."
+            yield _("The error at a penalty that was chosen to minimise it is slightly optimistic.")
     if model.diagnostics:
-        yield "Breusch-Pagan is in Koenker's form, and RESET adds the square and cube of the fit."
+        yield _(
+            "Breusch-Pagan is in Koenker's form, and RESET adds the square and cube of the fit."
+        )
     if model.data.frequencies:
-        yield say("Each row counts as many times as {name} says.", name=model.data.weights or "")
+        yield say(_("Each row counts as many times as {name} says."), name=model.data.weights or "")
     elif model.data.weights:
         yield say(
-            "{name} holds precision weights, not a survey design. Means, SDs and mean squares are "
-            "weighted, and rows of weight 0 are left out.",
+            _(
+                "{name} holds precision weights, not a survey design. Means, SDs and mean "
+                "squares are weighted, and rows of weight 0 are left out."
+            ),
             name=model.data.weights,
         )
     if any(term.references for term in model.terms):
-        yield "Each level of a factor is compared with its reference level."
+        yield _("Each level of a factor is compared with its reference level.")
     for term in model.terms:
         if term.knots and term.kind == "basis":
             span = term.knots[-1] - term.knots[0]
             knots = [Number(knot, "plain", resolution=span / 100) for knot in term.knots]
             yield say(
-                "{term} has knots at {knots}, ends included.",
+                _("{term} has knots at {knots}, ends included."),
                 term=term.name,
                 knots=listed(knots, 20),
             )
-    yield "A row is left out if any column that the model uses is missing in it."
+    yield _("A row is left out if any column that the model uses is missing in it.")
     if not (model.penalisation or model.descent or model.generalised):
         yield (
-            "The equations were solved in 32-digit arithmetic."
+            _("The equations were solved in 32-digit arithmetic.")
             if model.extended_precision
             else (
-                "The equations were solved in double precision, which keeps at least 10 digits "
-                "here."
+                _(
+                    "The equations were solved in double precision, which keeps at least 10 digits "
+                    "here."
+                )
             )
         )

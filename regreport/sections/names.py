@@ -4,13 +4,16 @@ import re
 from collections.abc import Sequence
 
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.collinearity import Dependency
 from regreport.results.estimates import Part
 from regreport.results.model import Model
 from regreport.sections.labels import labeller
+from regreport.sections.phrases import with_unit
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_TERMS = 14
+INTERCEPT = "(Intercept)"
 
 
 class Names:
@@ -18,14 +21,18 @@ class Names:
 
     def __init__(self, model: Model) -> None:
         self._parts = {column.name: column.parts for column in model.columns}
-        self._label = labeller(model)
+        self._label, self._model = labeller(model), model
         self._interactions = {term.name for term in model.terms if term.kind == "interaction"}
 
     def column(self, name: str) -> str:
         if name not in self._parts:
-            return "Intercept"
+            return _("Intercept")
         parts = self._parts[name]
         return _written(parts[0]) if len(parts) == 1 else self.operand(name)
+
+    def measured(self, name: str) -> str:
+        """With its unit, if it has one."""
+        return with_unit(self._model, self.column(name))
 
     def operand(self, name: str) -> str:
         """Bracketed where a number or another name will stand beside it."""
@@ -70,6 +77,11 @@ class Names:
         return [left, *linear_sum(dependency.constant, weights, style)]
 
 
+def stored_label(term: str, label: str) -> str:
+    """A label that was stored with a baseline or an index."""
+    return _("Intercept") if term == INTERCEPT else label
+
+
 def linear_sum(
     constant: float, weights: Sequence[tuple[Textual, float]], like: Number
 ) -> list[Text]:
@@ -84,7 +96,7 @@ def linear_sum(
         else:
             terms.append(("−", *size) if weight < 0 else size)
     if len(addends) > MOST_TERMS:
-        terms.append(say("+ … ({count} more)", count=len(addends) - MOST_TERMS))
+        terms.append(say(_("+ … ({count} more)"), count=len(addends) - MOST_TERMS))
     return terms
 
 
@@ -100,7 +112,11 @@ def _is_compound(part: Part) -> bool:
 
 def _written(part: Part) -> str:
     if part.level in ("True", "False") and re.search(" (<|>|[<>=!]=|%in%) ", part.text):
-        return part.text if part.level == "True" else f"not ({part.text})"
+        return (
+            part.text
+            if part.level == "True"
+            else _("not ({condition})").format(condition=part.text)
+        )
     if part.level is not None:
         return f"{part.text} = {part.level}"
     return part.text + (str(part.power).translate(_SUPERSCRIPTS) if part.power > 1 else "")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from regreport.document.blocks import Figure, Table
 from regreport.document.plots import Axis, Guide, Layer, Line, Marker, Plot, Ribbon
 from regreport.document.text import Number, Textual, join, say
+from regreport.language import _
 from regreport.results.model import Model
 from regreport.results.penalties import Path, Penalisation
 from regreport.sections.clouds import error_axis
@@ -33,16 +34,16 @@ def error_figure(chosen: Penalisation) -> Iterator[Figure]:
         )
         layers.append(Ribbon(x, [max(a, b / 100) for a, b in zip(low, y, strict=True)], high))
         label, caption = (
-            "CV error",
-            "Cross-validated MSE against the penalty, with one standard error.",
+            _("CV error"),
+            _("Cross-validated MSE against the penalty, with one standard error."),
         )
     else:
-        label, caption = "LOOCV error", "Leave-one-out MSE against the penalty."
-    marks = {chosen.one_se: "one SE", chosen.best: "least"}
-    marks[chosen.penalty] = ", ".join(filter(None, [marks.get(chosen.penalty), "chosen"]))
+        label, caption = _("LOOCV error"), _("Leave-one-out MSE against the penalty.")
+    marks = {chosen.one_se: _("one SE"), chosen.best: _("least")}
+    marks[chosen.penalty] = _(", ").join(filter(None, [marks.get(chosen.penalty), _("chosen")]))
     layers += (Marker(penalty, text) for penalty, text in marks.items() if penalty)
     yield Figure(
-        "cv", caption, [Plot(caption, Axis("Penalty", "log"), error_axis(label, y), layers)]
+        "cv", caption, [Plot(caption, Axis(_("Penalty"), "log"), error_axis(label, y), layers)]
     )
 
 
@@ -57,17 +58,17 @@ def weights_figure(model: Model, chosen: Penalisation) -> Iterator[Figure]:
             model, chosen.path, ranked, kind_name(model), lowest * is_windowed, chosen.penalty
         )
     ]
-    caption = ["Standardised weights against the penalty."]
+    caption = [_("Standardised weights against the penalty.")]
     if ridge := chosen.ridge_path:
-        plots.append(_weights_plot(model, ridge, ranked, "Ridge", 1e-3, None))
+        plots.append(_weights_plot(model, ridge, ranked, _("Ridge"), 1e-3, None))
         caption.append(
-            "The lasso takes weights to exactly zero; ridge, beside it, only shrinks them."
+            _("The lasso takes weights to exactly zero; ridge, beside it, only shrinks them.")
         )
     if len(chosen.path.columns) > _COLOURED:
         caption.append(
-            "Grey lines are the other columns."
+            _("Grey lines are the other columns.")
             if len(chosen.path.columns) <= _COLOURED + _MOST_FAINT
-            else "Grey lines are the next largest."
+            else _("Grey lines are the next largest.")
         )
     yield Figure("path", join(caption), plots)
 
@@ -90,15 +91,23 @@ def weights_table(model: Model, chosen: Penalisation) -> Table:
         for j, name in enumerate(path.columns)
         if name in shown
     ]
-    body.append(["Columns kept", *(Number(path.df[k], "count") for k in places)])
+    body.append([_("Columns kept"), *(Number(path.df[k], "count") for k in places)])
     headers = [(Number(path.penalties[k], digits=3), "*" * (k == here)) for k in places]
-    notes = [say("* The penalty in use. Zeros are exact.")]
+    notes = [say(_("* The penalty in use. Zeros are exact."))]
     if len(shown) < len(model.columns):
         notes.append(
-            say("{shown} of {count} columns are shown.", shown=len(shown), count=len(model.columns))
+            say(
+                _("{shown} of {count} columns are shown."),
+                shown=len(shown),
+                count=len(model.columns),
+            )
         )
     return Table(
-        "path", "Standardised weights (per SD) by penalty.", ["Penalty", *headers], body, notes
+        "path",
+        _("Standardised weights (per SD) by penalty."),
+        [_("Penalty"), *headers],
+        body,
+        notes,
     )
 
 
@@ -133,6 +142,8 @@ def _weights_plot(
             layers.append(
                 Line(x, series[column.name], "series", shortened(names.column(column.name), 34))
             )
-    layers += [Guide("y=0"), *([Marker(mark, "chosen")] if mark else [])]
-    alt = f"{kind} weights against the penalty."
-    return Plot(alt, Axis(f"{kind} penalty", "log"), Axis("Weight per SD"), layers)
+    layers += [Guide("y=0"), *([Marker(mark, _("chosen"))] if mark else [])]
+    alt = say(_("{kind} weights against the penalty."), kind=kind)
+    return Plot(
+        alt, Axis(say(_("{kind} penalty"), kind=kind), "log"), Axis(_("Weight per SD")), layers
+    )

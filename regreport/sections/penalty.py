@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Paragraph, Table
 from regreport.document.plots import Axis, Line, Plot, Points, Region
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.model import Model, Results
 from regreport.results.penalties import Ball, Penalisation, Shrinkage
 from regreport.sections import paths
@@ -30,9 +31,9 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if fitted := model.plots.fitted_curve:
         lines = [Line(fitted.curve.x, fitted.curve.y, "fit", kind_name(model))]
         if plain := chosen.unpenalised_curve:
-            lines.append(Line(plain.x, plain.y, "series", "Least squares"))
+            lines.append(Line(plain.x, plain.y, "series", _("Least squares")))
         plot = curves_over_data(model, model.plots.shown[0], lines)
-        yield Figure("penalised-curve", "The regularised curve over the data.", [plot])
+        yield Figure("penalised-curve", _("The regularised curve over the data."), [plot])
     if chosen.ball:
         yield _ball(model, chosen, chosen.ball)
 
@@ -43,28 +44,30 @@ def choice(model: Model, chosen: Penalisation) -> Text:
         "best": Number(chosen.best),
         "one_se": Number(chosen.one_se),
         "folds": chosen.folds or 0,
-        "among": " of those given" if chosen.own_grid else "",
     }
     if model.kind == "ridge" and chosen.chosen_by == "given":
-        template = "The penalty, {penalty}, was given; the leave-one-out error is least at {best}."
+        template = _(
+            "The penalty, {penalty}, was given; the leave-one-out error is least at {best}."
+        )
     elif model.kind == "ridge":
-        template = "The penalty, {penalty}, is the one{among} with the least leave-one-out error."
+        template = _("The penalty, {penalty}, is the one with the least leave-one-out error.")
     elif chosen.chosen_by == "given":
-        template = (
+        template = _(
             "The penalty, {penalty}, was given. The {folds}-fold cross-validated error is least at "
             "{best}, and within one standard error of that up to {one_se}."
         )
     elif chosen.chosen_by == "min":
-        template = (
-            "The penalty, {penalty}, is the one{among} with the least {folds}-fold cross-validated "
+        template = _(
+            "The penalty, {penalty}, is the one with the least {folds}-fold cross-validated "
             "error. The error stays within one standard error of that up to {one_se}."
         )
     else:
-        template = (
-            "The penalty, {penalty}, is the largest{among} whose {folds}-fold cross-validated "
+        template = _(
+            "The penalty, {penalty}, is the largest whose {folds}-fold cross-validated "
             "error is within one standard error of the least, which is at {best}."
         )
-    return say(template, **values)
+    among = _("Only the penalties that were given were tried.") if chosen.own_grid else ""
+    return join([say(template, **values), among])
 
 
 def kept(model: Model) -> int:
@@ -74,17 +77,23 @@ def kept(model: Model) -> int:
 def _effect(model: Model, chosen: Penalisation) -> Text:
     count = len(model.columns)
     if not (shrinkage := chosen.shrinkage):
-        return say("It keeps {kept} of the {count} columns.", kept=kept(model), count=count)
+        return say(_("It keeps {kept} of the {count} columns."), kept=kept(model), count=count)
     before, after = (
         Number(v, digits=3) for v in (shrinkage.condition_before, shrinkage.condition_after)
     )
     return say(
-        "It leaves {df} effective degrees of freedom of {count}, and brings the condition number"
-        "{scale} from {before} to {after}.",
+        _(
+            "It leaves {df} effective degrees of freedom of {count}, and brings the condition "
+            "number from {before} to {after}."
+        )
+        if chosen.standardize and model.intercept
+        else _(
+            "It leaves {df} effective degrees of freedom of {count}, and brings the condition "
+            "number of the penalised columns from {before} to {after}."
+        ),
         df=Number(model.statistics.effective_df, "criterion"),
         count=count,
-        scale="" if chosen.standardize and model.intercept else " of the penalised columns",
-        before=before if before.value else "infinity",
+        before=before if before.value else _("infinity"),
         after=after,
     )
 
@@ -96,18 +105,24 @@ def _equivalents(model: Model, chosen: Penalisation) -> Text:
         )
 
     if chosen.l1_ratio == 0:
-        norm, estimator = "the sum of their squares", "Ridge"
+        norm, estimator = _("the sum of their squares"), "Ridge"
     elif chosen.l1_ratio == 1:
-        norm, estimator = "the sum of their absolute values", "Lasso"
+        norm, estimator = _("the sum of their absolute values"), "Lasso"
     else:
-        norm, estimator = "the penalised blend of their norms", "ElasticNet"
+        norm, estimator = _("the penalised blend of their norms"), "ElasticNet"
     return say(
-        "The same {scale}weights minimise the MSE subject to {norm} being at most {bound}. In "
-        "scikit-learn{columns} this is {estimator}({sklearn}); in glmnet it is {glmnet}.",
-        scale="standardised " if chosen.standardize else "",
+        _(
+            "The same standardised weights minimise the MSE subject to {norm} being at most "
+            "{bound}. In scikit-learn, on standardised columns, this is {estimator}({sklearn}); "
+            "in glmnet it is {glmnet}."
+        )
+        if chosen.standardize
+        else _(
+            "The same weights minimise the MSE subject to {norm} being at most {bound}. In "
+            "scikit-learn this is {estimator}({sklearn}); in glmnet it is {glmnet}."
+        ),
         norm=norm,
         bound=Number(chosen.bound),
-        columns=", on standardised columns," if chosen.standardize else "",
         estimator=estimator,
         sklearn=arguments(chosen.sklearn),
         glmnet=join(
@@ -119,23 +134,29 @@ def _equivalents(model: Model, chosen: Penalisation) -> Text:
 def _original_and_ridge(model: Model, chosen: Penalisation, shrinkage: Shrinkage) -> Table:
     names, slopes = Names(model), model.coefficients[model.intercept :]
     places, notes = largest_first(slopes, _MOST_ROWS)
-    columns: dict[str, list[Textual]] = {"Column": [names.column(slopes[k].term) for k in places]}
+    columns: dict[str, list[Textual]] = {
+        _("Column"): [names.column(slopes[k].term) for k in places]
+    }
     if chosen.unpenalised:
-        columns["Original"] = [Number(chosen.unpenalised[k]) for k in places]
-    columns["Ridge"] = [Number(slopes[k].per_sd) for k in places]
+        columns[_("Original")] = [Number(chosen.unpenalised[k]) for k in places]
+    columns[_("Ridge")] = [Number(slopes[k].per_sd) for k in places]
     if chosen.unpenalised:
-        columns["Original VIF"] = [
+        columns[_("Original VIF")] = [
             Number(model.collinearity.column_vif[k].vif, digits=3) for k in places
         ]
-        notes.append(say("Original is least squares, with no penalty."))
+        notes.append(say(_("Original is least squares, with no penalty.")))
     else:
-        notes.append(say("With this many columns there is no least squares fit to compare."))
-    columns["Ridge VIF"] = [Number(shrinkage.vif[k], digits=3) for k in places]
-    notes.append(say("A ridge VIF can be below 1, because the penalty trades variance for bias."))
+        notes.append(say(_("With this many columns there is no least squares fit to compare.")))
+    columns[_("Ridge VIF")] = [Number(shrinkage.vif[k], digits=3) for k in places]
+    notes.append(
+        say(_("A ridge VIF can be below 1, because the penalty trades variance for bias."))
+    )
     body = list(zip(*columns.values(), strict=True))
     if any(isinstance(cell, Number) and cell.value is None for row in body for cell in row):
-        notes.append(say("A dash is a column that is constant, or that others determine exactly."))
-    caption = "Standardised weights (per SD) and variance inflation."
+        notes.append(
+            say(_("A dash is a column that is constant, or that others determine exactly."))
+        )
+    caption = _("Standardised weights (per SD) and variance inflation.")
     return Table("original-ridge", caption, list(columns), body, notes)
 
 
@@ -151,35 +172,36 @@ def _entrants(model: Model, chosen: Penalisation) -> Table:
         for order, entrant in enumerate(chosen.entrants[:_MOST_ROWS], 1)
     ]
     notes = [
-        say("Each penalty is the first of the grid at which the column is in."),
-        say("A column that some folds drop at the chosen penalty is not a stable choice."),
+        say(_("Each penalty is the first of the grid at which the column is in.")),
+        say(_("A column that some folds drop at the chosen penalty is not a stable choice.")),
     ]
     if len(chosen.entrants) > _MOST_ROWS:
         notes.append(
             say(
-                "The first {shown} of {count} are shown.",
+                _("The first {shown} of {count} are shown."),
                 shown=_MOST_ROWS,
                 count=len(chosen.entrants),
             )
         )
     headers = [
-        "Column",
-        "In by penalty",
-        "Weight per SD",
-        f"Folds that keep it, of {chosen.folds}",
+        _("Column"),
+        _("In by penalty"),
+        _("Weight per SD"),
+        _("Folds that keep it, of {count}").format(count=chosen.folds),
     ]
     return Table(
-        "entry", "The order in which columns enter as the penalty falls.", headers, body, notes
+        "entry", _("The order in which columns enter as the penalty falls."), headers, body, notes
     )
 
 
 def _ball(model: Model, chosen: Penalisation, ball: Ball) -> Figure:
-    names, unit = Names(model), ", per SD" if chosen.standardize else ""
+    names = Names(model)
+    label = _("Weight of {name}, per SD") if chosen.standardize else _("Weight of {name}")
     first, second = (names.column(column.name) for column in model.columns if column.sd)
     plot = Plot(
-        "Contours of the MSE touching the set of weights that the bound allows.",
-        Axis(f"Weight of {first}{unit}"),
-        Axis(f"Weight of {second}{unit}"),
+        _("Contours of the MSE touching the set of weights that the bound allows."),
+        Axis(say(label, name=first)),
+        Axis(say(label, name=second)),
         [
             Region(ball.outline.x, ball.outline.y),
             *(Line(ring.x, ring.y, "contour") for ring in ball.rings),
@@ -188,7 +210,7 @@ def _ball(model: Model, chosen: Penalisation, ball: Ball) -> Figure:
         ],
         same_scale=True,
     )
-    caption = (
+    caption = _(
         "Contours of the MSE around the least squares weights (blue dot). The shaded ball holds "
         "the weights that the bound allows, and the fit (orange dot) is where a contour touches it."
     )

@@ -4,16 +4,50 @@ import datetime
 from collections.abc import Sequence
 
 from regreport.document.text import Number, Text, Textual, join, say, text
+from regreport.language import N_, _, current, ngettext
 from regreport.results.estimates import Coefficient, Degeneracy
 from regreport.results.glossary import GLOSSARY
 from regreport.results.model import Model
 
 _MOST_LISTED = 6
 
+_MONTHS = (
+    N_("January"),
+    N_("February"),
+    N_("March"),
+    N_("April"),
+    N_("May"),
+    N_("June"),
+    N_("July"),
+    N_("August"),
+    N_("September"),
+    N_("October"),
+    N_("November"),
+    N_("December"),
+)
+_KINDS = {
+    "ols": N_("Least squares"),
+    "collinearity": N_("Columns"),
+    "ridge": N_("Ridge"),
+    "lasso": N_("Lasso"),
+    "logit": N_("Logistic"),
+}
+_FAMILIES = {
+    "gaussian": N_("Gaussian"),
+    "binomial": N_("Binomial"),
+    "poisson": N_("Poisson"),
+    "negative.binomial": N_("Negative binomial"),
+    "Gamma": N_("Gamma"),
+    "inverse.gaussian": N_("Inverse Gaussian"),
+    "quasibinomial": N_("Quasibinomial"),
+    "quasipoisson": N_("Quasipoisson"),
+    "quasi": N_("Quasi"),
+}
+
 _CAUSES: dict[Degeneracy, str] = {
-    "exact_fit": "the fit is exact, so there is no error to estimate",
-    "constant_response": "the response does not vary",
-    "no_residual_df": "with as many coefficients as rows, none is left to estimate the error",
+    "exact_fit": N_("the fit is exact, so there is no error to estimate"),
+    "constant_response": N_("the response does not vary"),
+    "no_residual_df": N_("with as many coefficients as rows, none is left to estimate the error"),
 }
 
 
@@ -21,15 +55,20 @@ def listed(items: Sequence[Textual], most: int = _MOST_LISTED, total: int | None
     """As "a, b and c", cutting a long list short."""
     total = len(items) if total is None else total
     if total > len(items[:most]):
-        items = [*items[: most - 1], say("{count} more", count=total - len(items[: most - 1]))]
+        items = [*items[: most - 1], say(_("{count} more"), count=total - len(items[: most - 1]))]
     if len(items) == 1:
         return text(items[0])
-    return say("{most} and {last}", most=join(items[:-1], ", "), last=items[-1])
+    has_commas = current().decimal == "," and isinstance(items[0], Number)
+    return say(
+        _("{most} and {last}"),
+        most=join(items[:-1], "; " if has_commas else _(", ")),
+        last=items[-1],
+    )
 
 
 def counted(count: int, one: str, many: str, **values: Textual | int) -> Text:
     """The singular or the plural template, in which {count} is the count."""
-    return say(one if count == 1 else many, count=count, **values)
+    return say(ngettext(one, many, count), count=count, **values)
 
 
 def rows(count: int) -> Text:
@@ -48,7 +87,27 @@ def named_rows(model: Model, labels: Sequence[str], count: int) -> Text:
 
 
 def day_name(day: datetime.date) -> str:
-    return f"{day.day} {day:%B %Y}"
+    return _("{day} {month} {year}").format(
+        day=day.day, month=_(_MONTHS[day.month - 1]), year=day.year
+    )
+
+
+def all_of(conditions: Sequence[str]) -> str:
+    return _(" and ").join(conditions)
+
+
+def row_stub(model: Model) -> str:
+    """The header of a column that names rows."""
+    return model.data.id_column or (_("Line") if model.data.row_noun == "line" else _("Row"))
+
+
+def with_unit(model: Model, name: str) -> str:
+    return f"{name} ({model.units[name]})" if name in model.units else name
+
+
+def amount(model: Model, name: str | None, number: Number) -> Text:
+    """A number in a variable's unit."""
+    return join([number, model.units.get(name or "", "")], "\xa0")
 
 
 def shortened(name: str, most: int) -> str:
@@ -56,21 +115,23 @@ def shortened(name: str, most: int) -> str:
 
 
 def kind_name(model: Model) -> str:
-    if found := model.generalised:
-        family = found.family.replace(".", " ").capitalize().replace("gaussian", "Gaussian")
-        return "Logistic" if model.kind == "logit" else f"{family} ({found.link} link)"
+    if model.generalised and model.kind != "logit":
+        family = _(_FAMILIES[model.generalised.family])
+        return _("{family} ({link} link)").format(family=family, link=model.generalised.link)
     if model.penalisation and 0 < model.penalisation.l1_ratio < 1:
-        return "Elastic net"
-    return {"ols": "Least squares", "collinearity": "Columns"}.get(
-        model.kind, model.kind.capitalize()
-    )
+        return _("Elastic net")
+    return _(_KINDS[model.kind])
 
 
 def errors_name(model: Model) -> str:
     if not (errors := model.errors):
         return ""
-    names = {"cluster": f"clustered by {errors.cluster}", "NW": f"Newey-West to lag {errors.lags}"}
-    return names.get(errors.vcov, errors.vcov)
+    names = {
+        "classical": _("classical"),
+        "cluster": _("clustered by {cluster}"),
+        "NW": _("Newey-West to lag {lags}"),
+    }
+    return names.get(errors.vcov, errors.vcov).format(cluster=errors.cluster, lags=errors.lags)
 
 
 def test_letter(model: Model) -> str:
@@ -78,7 +139,7 @@ def test_letter(model: Model) -> str:
 
 
 def limit_headers(model: Model) -> list[Textual]:
-    return [say(side + " {level}", level=confidence(model)) for side in ("Lower", "Upper")]
+    return [say(side, level=confidence(model)) for side in (_("Lower {level}"), _("Upper {level}"))]
 
 
 def f_number(value: float | None) -> Number:
@@ -90,17 +151,15 @@ def test_note(model: Model, statistics: Sequence[float | None]) -> Text:
     if not model.errors or model.errors.vcov == "classical" or model.statistics.degeneracy:
         return ()
     note = say(
-        "F is Wald's, from the same errors as the coefficients ({kind}).", kind=errors_name(model)
+        _("F is Wald's, from the same errors as the coefficients ({kind})."),
+        kind=errors_name(model),
     )
-    cause = "too few clusters" if model.errors.vcov == "cluster" else "a row of leverage 1"
-    return join(
-        [
-            note,
-            f"It is undefined where those lack rank, as with {cause}."
-            if None in statistics
-            else "",
-        ]
+    cause = (
+        _("It is undefined where those lack rank, as with too few clusters.")
+        if model.errors.vcov == "cluster"
+        else _("It is undefined where those lack rank, as with a row of leverage 1.")
     )
+    return join([note, cause if None in statistics else ""])
 
 
 def largest_first(slopes: Sequence[Coefficient], most: int) -> tuple[list[int], list[Text]]:
@@ -112,27 +171,33 @@ def largest_first(slopes: Sequence[Coefficient], most: int) -> tuple[list[int], 
         (k for k in places if slopes[k].per_sd), key=lambda k: -abs(slopes[k].per_sd or 0.0)
     )
     note = (
-        "The {shown} largest of {count} non-zero weights are shown."
+        _("The {shown} largest of {count} non-zero weights are shown.")
         if len(places) > most
-        else "Columns with a weight of zero are not shown."
+        else _("Columns with a weight of zero are not shown.")
     )
     return places[:most], [say(note, shown=most, count=len(places))]
 
 
 def confidence(model: Model) -> Text:
-    return say("{level}%", level=Number(100 * (model.level or 0), "plain", 8))
+    return percentage(model.level or 0)
+
+
+def percentage(share: float) -> Text:
+    return Number(100 * share, "plain", 8), current().percent
 
 
 def statistic(model: Model, key: str) -> tuple[str, Number]:
     """A statistic's label and value."""
     entry = GLOSSARY[key]
     is_uncentred = key in ("r_squared", "adj_r_squared", "variance_total", "variance_explained")
-    label = f"{entry.label} (uncentred)" if is_uncentred and not model.intercept else entry.label
+    label = _(entry.label)
+    if is_uncentred and not model.intercept:
+        label = _("{statistic} (uncentred)").format(statistic=label)
     if key == "sigma" and model.data.weights and not model.data.frequencies:
-        label += " at weight 1"
+        label = _("Residual SD at weight 1")
     return label, Number(model.statistics[key], entry.style)
 
 
 def degeneracy_notes(model: Model) -> list[Text]:
     cause = model.statistics.degeneracy
-    return [say("A dash is undefined: {cause}.", cause=_CAUSES[cause])] if cause else []
+    return [say(_("A dash is undefined: {cause}."), cause=_(_CAUSES[cause]))] if cause else []

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Intervals, Marker, Plot
-from regreport.document.text import Number, Textual, say
+from regreport.document.text import Number, Textual, join, say, sentence
+from regreport.language import _
 from regreport.results.model import Model
 from regreport.sections.names import Names
 from regreport.sections.phrases import confidence, limit_headers
@@ -16,7 +17,14 @@ def blocks(model: Model) -> Iterator[Block]:
     known = [row for row in model.ratios if row.ratio and row.conf_low and row.conf_high]
     if not known or not model.ratio_kind:
         return
-    names, kind, level = Names(model), f"{model.ratio_kind.capitalize()} ratio", confidence(model)
+    names, level = Names(model), confidence(model)
+    kind, kinds = {
+        "odds": (_("Odds ratio"), _("Odds ratios")),
+        "risk": (_("Risk ratio"), _("Risk ratios")),
+        "rate": (_("Rate ratio"), _("Rate ratios")),
+        "mean": (_("Mean ratio"), _("Mean ratios")),
+        "geometric mean": (_("Geometric mean ratio"), _("Geometric mean ratios")),
+    }[model.ratio_kind]
     body: list[list[Textual]] = []
     for row in model.ratios:
         width = (row.conf_high - row.conf_low) / 4 if row.conf_low and row.conf_high else None
@@ -24,19 +32,21 @@ def blocks(model: Model) -> Iterator[Block]:
             Number(value, digits=3, resolution=width)
             for value in (row.ratio, row.conf_low, row.conf_high)
         )
-        body.append([names.column(row.term), *ratios, Number(row.percent_change, digits=3)])
+        body.append([names.measured(row.term), *ratios, Number(row.percent_change, digits=3)])
     notes = [
-        "Each is for one unit of its column, or for a level against its reference. A ratio of 1 "
-        "is no change."
+        _(
+            "Each is for one unit of its column, or for a level against its reference. A ratio "
+            "of 1 is no change."
+        )
     ]
-    notes += ["A dash has no estimate, or is too large to hold."] * (len(known) < len(body))
+    notes += [_("A dash has no estimate, or is too large to hold.")] * (len(known) < len(body))
     headers: list[Textual] = [
-        "Term",
+        _("Term"),
         kind,
         *limit_headers(model),
-        "Change (%)",
+        _("Change (%)"),
     ]
-    yield Table("ratios", f"{kind}s.", headers, body, notes, mixed_units=True)
+    yield Table("ratios", sentence(kinds), headers, body, notes, mixed_units=True)
 
     shown = [row for row in known if 1e-6 < (row.conf_low or 0) < (row.conf_high or 0) < 1e6][
         :_MOST_PLOTTED
@@ -49,14 +59,16 @@ def blocks(model: Model) -> Iterator[Block]:
             )
         )
         plot = Plot(
-            f"Interval plot of the {kind.lower()}s.",
+            say(_("Interval plot of the {ratios}."), ratios=kinds.lower()),
             Axis(kind, "log"),
             Axis(),
             [layer, Marker(1.0, "")],
         )
-        scope = "" if len(shown) == len(body) else " Some are only in the table."
+        scope = "" if len(shown) == len(body) else _("Some are only in the table.")
         yield Figure(
             "ratios",
-            say("{kind}s with {level} Wald intervals.{scope}", kind=kind, level=level, scope=scope),
+            join(
+                [say(_("{ratios} with {level} Wald intervals."), ratios=kinds, level=level), scope]
+            ),
             [plot],
         )

@@ -1,12 +1,19 @@
 """How the data was read, and which of its rows were chosen."""
 
 from regreport.document.text import Text, Textual, join, say
+from regreport.language import N_, _
 from regreport.results.description import Reading
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections.phrases import counted, listed, rows
+from regreport.sections.phrases import all_of, counted, listed, rows
 
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
+_SEPARATORS = {
+    ",": N_("commas"),
+    ";": N_("semicolons"),
+    "\t": N_("tabs"),
+    "|": N_("pipes"),
+    " ": N_("spaces"),
+}
 _ENCODINGS = {"cp1252": "Windows-1252", "cp1251": "Windows-1251", "gb18030": "GBK"}
 
 
@@ -16,18 +23,22 @@ def how_read(model: Model) -> Text:
         return ()
     sentences = [_form(reading), _header(reading), _left_out(reading)]
     for values, template in (
-        (reading.na_values, "Declared to be missing: {items}."),
-        (reading.keep_values, "Declared to be real values: {items}."),
-        (reading.decimal_commas, "Numbers have decimal commas in {items}."),
-        (reading.day_first, "Dates have the day first in {items}."),
-        (reading.month_first, "Dates have the month first in {items}."),
+        (reading.na_values, _("Declared to be missing: {items}.")),
+        (reading.keep_values, _("Declared to be real values: {items}.")),
+        (reading.decimal_commas, _("Numbers have decimal commas in {items}.")),
+        (reading.day_first, _("Dates have the day first in {items}.")),
+        (reading.month_first, _("Dates have the month first in {items}.")),
         (
             [name for name, unit in reading.units.items() if unit == "%"],
-            "Percentages in {items} enter as fractions: 5% is 0.05.",
+            _("Percentages in {items} enter as fractions: 5% is 0.05."),
         ),
         (
-            [say("{name} in {unit}", name=n, unit=u) for n, u in reading.units.items() if u != "%"],
-            "Values were written with their units: {items}.",
+            [
+                say(_("{name} in {unit}"), name=n, unit=u)
+                for n, u in reading.units.items()
+                if u != "%"
+            ],
+            _("Values were written with their units: {items}."),
         ),
     ):
         if values:
@@ -39,12 +50,14 @@ def chosen_rows(model: Model) -> Text:
     """How many rows there were, as a clause."""
     data = model.data
     if data.selection is None:
-        return say("{source} has {rows}", source=data.name or "The data", rows=rows(data.n_read))
+        return say(
+            _("{source} has {rows}"), source=data.name or _("The data"), rows=rows(data.n_read)
+        )
     return say(
-        "{source} has {rows} with {conditions}, among {total}",
-        source=data.name or "The data",
+        _("{source} has {rows} with {conditions}, among {total}"),
+        source=data.name or _("The data"),
         rows=rows(data.n_read),
-        conditions=join(data.selection.conditions, " and "),
+        conditions=all_of(data.selection.conditions),
         total=data.selection.n_rows,
     )
 
@@ -67,13 +80,15 @@ def other_sheets(finding: Finding, model: Model) -> Text:
 
 def similar_levels(finding: Finding, model: Model) -> Text:
     groups = [
-        say("{levels} in {name}", name=name, levels=listed([f"“{level}”" for level in levels]))
+        say(_("{levels} in {name}"), name=name, levels=listed([f"“{level}”" for level in levels]))
         for name, found in finding.values["levels"].items()
         for levels in found
     ]
     return say(
-        "Some levels differ only in case, spacing or the form of a character: {groups}. Each was "
-        "fitted as a group of its own. If they mean the same, correct the data.",
+        _(
+            "Some levels differ only in case, spacing or the form of a character: {groups}. Each "
+            "was fitted as a group of its own. If they mean the same, correct the data."
+        ),
         groups=join(groups[:3], "; "),
     )
 
@@ -82,16 +97,16 @@ def _form(reading: Reading) -> Textual:
     if reading.format == "text":
         encoding = reading.encoding or ""
         return say(
-            "The data was read as {encoding} text, separated by {separator}.",
+            _("The data was read as {encoding} text, separated by {separator}."),
             encoding=_ENCODINGS.get(encoding, encoding.upper()),
-            separator=_SEPARATORS.get(reading.sep or "", f"“{reading.sep}”"),
+            separator=_(_SEPARATORS.get(reading.sep or "", "")) or f"“{reading.sep}”",
         )
     if reading.format == "workbook":
-        return say("The data was read from the sheet “{sheet}”.", sheet=reading.sheet or "")
+        return say(_("The data was read from the sheet “{sheet}”."), sheet=reading.sheet or "")
     if reading.format == "SQL":
-        return "The data was read from a database."
+        return _("The data was read from a database.")
     return (
-        say("The data was read in the format of {format}.", format=reading.format)
+        say(_("The data was read in the format of {format}."), format=reading.format)
         if reading.format
         else ""
     )
@@ -105,33 +120,35 @@ def _header(reading: Reading) -> Textual:
         titles, "A line of title was left out.", "{count} lines of titles were left out."
     )
     if reading.header is None:
-        header: Textual = "It has no header, so its columns are called V1, V2 and so on."
+        header: Textual = _("It has no header, so its columns are called V1, V2 and so on.")
     else:
         template = (
-            "The header is on line {line}."
+            _("The header is on line {line}.")
             if reading.format == "text"
-            else "The header is in row {line}."
+            else _("The header is in row {line}.")
         )
         header = say(template, line=reading.header) if reading.header > 1 else ""
     return join([header, skipped if titles else ""])
 
 
 def _left_out(reading: Reading) -> Text:
-    parts = [
-        counted(count, one, many)
-        for count, one, many in (
-            (
+    parts = []
+    if reading.subheaders:
+        parts.append(
+            counted(
                 reading.subheaders,
                 "a row of units or names under the header",
                 "{count} rows of units or names under the header",
-            ),
-            (
+            )
+        )
+    if reading.totals:
+        parts.append(
+            counted(
                 reading.totals,
                 "a row that sums up the others",
                 "{count} rows that sum up the others",
-            ),
-            (reading.footer, "a line of notes", "{count} lines of notes"),
+            )
         )
-        if count
-    ]
-    return say("Left out, as not being data: {parts}.", parts=listed(parts)) if parts else ()
+    if reading.footer:
+        parts.append(counted(reading.footer, "a line of notes", "{count} lines of notes"))
+    return say(_("Left out, as not being data: {parts}."), parts=listed(parts)) if parts else ()

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Facts, Paragraph, Relation
 from regreport.document.text import Number, Text, Textual, join, say
+from regreport.language import _
 from regreport.results.model import Model, Results
 from regreport.sections import degrees, effects, findings, generalised, penalty
 from regreport.sections.collinearity import headline_figures
 from regreport.sections.names import MOST_TERMS, Names, linear_sum
-from regreport.sections.phrases import confidence, kind_name, rows, shortened, statistic
+from regreport.sections.phrases import amount, confidence, kind_name, rows, shortened, statistic
 
 _MOST_FORMULA_CHARACTERS = 240
 
 
 def subtitle(model: Model) -> str:
     formula = shortened(" ".join(model.formula.split()), _MOST_FORMULA_CHARACTERS)
-    return f"{kind_name(model)}: {formula}"
+    return _("{kind}: {formula}").format(kind=kind_name(model), formula=formula)
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -51,15 +52,17 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     yield findings.card(model)
     if model.penalisation and model.plots.residuals and "residuals" in results.sections:
         yield Paragraph(
-            "These checks do not cover curvature, unequal variance or outliers. For those, see "
-            "the plots under Residuals.",
+            _(
+                "These checks do not cover curvature, unequal variance or outliers. For those, see "
+                "the plots under Residuals."
+            ),
             "note",
         )
 
 
 def facts(model: Model) -> Facts:
     used: tuple[Textual, Textual] = (
-        "Observations" if model.data.frequencies else "Rows used",
+        _("Observations") if model.data.frequencies else _("Rows used"),
         Number(model.n_obs, "count"),
     )
     if model.kind == "collinearity":
@@ -75,8 +78,8 @@ def facts(model: Model) -> Facts:
         ]
     items = [used, *(statistic(model, key) for key in keys)]
     if model.kind == "lasso":
-        count = say("{kept} of {count}", kept=penalty.kept(model), count=len(model.columns))
-        items = [used, statistic(model, "penalty"), ("Columns kept", count)]
+        count = say(_("{kept} of {count}"), kept=penalty.kept(model), count=len(model.columns))
+        items = [used, statistic(model, "penalty"), (_("Columns kept"), count)]
         items += (statistic(model, key) for key in ("r_squared", "cv_mse"))
     return Facts(items)
 
@@ -105,7 +108,7 @@ def _equation(model: Model) -> Relation:
         like = Number(None, digits=min(max(digits, 4), 15))
     terms = linear_sum(constant, weights, like)
     offset = [say("+ {offset}", offset=model.offset)] if model.offset else []
-    left = say("fitted {response} =", response=model.response or "")
+    left = say(_("fitted {response} ="), response=model.response or "")
     left = generalised.equation_left(model, model.generalised) if model.generalised else left
     return Relation([left, *terms, *offset])
 
@@ -119,16 +122,18 @@ def _typical_error(model: Model) -> float | None:
 def _penalised_quality(model: Model) -> Text:
     statistics = model.statistics
     fit = say(
-        "The model accounts for {share} of the variation in {y} in these rows.",
+        _("The model accounts for {share} of the variation in {y} in these rows."),
         share=Number(statistics.r_squared, "percent"),
         y=model.response or "",
     )
     if not (error := _typical_error(model)) or not penalty.kept(model):
         return fit
     unseen = say(
-        "On rows that it has not seen, its typical error is {error}, against about {spread} with "
-        "no predictors.",
-        error=Number(error, digits=3),
+        _(
+            "On rows that it has not seen, its typical error is {error}, against about {spread} "
+            "with no predictors."
+        ),
+        error=amount(model, model.response, Number(error, digits=3)),
         spread=Number((statistics.null_cv_mse or 0.0) ** 0.5, digits=3),
     )
     return join([fit, unseen])
@@ -140,7 +145,7 @@ def _mean(model: Model) -> Text:
         key: Number(mean[key], resolution=mean.std_error) for key in ("conf_low", "conf_high")
     }
     return say(
-        "The model is a single mean, with a {level} interval from {conf_low} to {conf_high}.",
+        _("The model is a single mean, with a {level} interval from {conf_low} to {conf_high}."),
         level=confidence(model),
         **values,
     )
@@ -150,27 +155,32 @@ def _quality(model: Model) -> Text:
     statistics, response = model.statistics, model.response or ""
     if statistics.degeneracy:
         return say(
-            "The model reproduces {y} exactly in {rows}.", y=response, rows=rows(model.n_obs)
+            _("The model reproduces {y} exactly in {rows}."), y=response, rows=rows(model.n_obs)
         )
     if model.offset:
-        response += " beyond the offset"
+        response = _("{y} beyond the offset").format(y=response)
     share = say(
-        "The model accounts for {share} of the variation in {y}, with a typical error of {sigma}."
+        _(
+            "The model accounts for {share} of the variation in {y}, with a typical error of "
+            "{sigma}."
+        )
         if model.intercept
-        else "The model has no intercept. It accounts for {share} of the variation of {y} around "
-        "zero, not around its mean, with a typical error of {sigma}.",
+        else _(
+            "The model has no intercept. It accounts for {share} of the variation of {y} around "
+            "zero, not around its mean, with a typical error of {sigma}."
+        ),
         share=Number(statistics.r_squared, "percent"),
         y=response,
-        sigma=Number(statistics.typical_error, digits=3),
+        sigma=amount(model, model.response, Number(statistics.typical_error, digits=3)),
     )
     # With no intercept, F would test that the response is zero, which is rarely in doubt.
     if not model.intercept or statistics.f_p_value is None:
         return share
     is_clear = (statistics.f_p_value or 0.0) < 1 - (model.level or 0.0)
     chance = say(
-        "That is more than chance would explain (F test, {p})."
+        _("That is more than chance would explain (F test, {p}).")
         if is_clear
-        else "Chance alone could explain that much (F test, {p}).",
+        else _("Chance alone could explain that much (F test, {p})."),
         p=Number(statistics.f_p_value, "p_clause"),
     )
     return join([share, chance])

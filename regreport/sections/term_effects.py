@@ -5,11 +5,19 @@ from collections.abc import Iterator
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
 from regreport.document.text import Number, Textual, join, say
+from regreport.language import _
 from regreport.results.inference import Estimate, FactorMeans
 from regreport.results.model import Model, Results
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
-from regreport.sections.phrases import confidence, f_number, limit_headers, test_letter, test_note
+from regreport.sections.phrases import (
+    confidence,
+    f_number,
+    limit_headers,
+    test_letter,
+    test_note,
+    with_unit,
+)
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -42,11 +50,11 @@ def _hypotheses(model: Model) -> Table:
         for test in model.hypotheses
     ]
     notes: list[Textual] = [
-        "The difference is the left side less the right.",
+        _("The difference is the left side less the right."),
         test_note(model, [t.statistic for t in model.hypotheses]),
     ]
-    headers = ["Hypothesis", "Difference", "Std. error", "df", "F", "p"]
-    return Table("hypotheses", "Tests of linear hypotheses.", headers, body, notes)
+    headers = [_("Hypothesis"), _("Difference"), _("Std. error"), _("df"), "F", "p"]
+    return Table("hypotheses", _("Tests of linear hypotheses."), headers, body, notes)
 
 
 def _term_tests(model: Model) -> Table:
@@ -61,11 +69,13 @@ def _term_tests(model: Model) -> Table:
             ]
             for t in model.term_tests
         ]
-        note = (
+        note = _(
             "Each term is tested given all the others that do not contain it. F is Wald's χ² "
             "over its df; a dash has no test."
         )
-        return Table("type-two", "Type II Wald tests.", ["Term", "df", "F", "p"], rows, [note])
+        return Table(
+            "type-two", _("Type II Wald tests."), [_("Term"), _("df"), "F", "p"], rows, [note]
+        )
     partial = dict(
         zip((column.name for column in model.columns), model.partial_correlations, strict=True)
     )
@@ -80,20 +90,22 @@ def _term_tests(model: Model) -> Table:
         ]
         for term, test in zip(model.terms, model.term_tests, strict=True)
     ]
-    notes = [
-        "Each term is tested given all the others that do not contain it. Partial r is its "
-        "correlation with the response once every other column is allowed for.",
-        "A term with 0 df cannot be told apart from others."
+    notes: list[Textual] = [
+        _(
+            "Each term is tested given all the others that do not contain it. Partial r is its "
+            "correlation with the response once every other column is allowed for."
+        ),
+        _("A term with 0 df cannot be told apart from others.")
         if any(not t.df for t in model.term_tests)
         else "",
         test_note(model, [test.statistic for test in model.term_tests if test.df]),
     ]
-    headers = ["Term", "df", "Sum of squares", "F", "p", "Partial r"]
-    return Table("type-two", "Type II analysis of variance.", headers, body, [join(notes)])
+    headers = [_("Term"), _("df"), _("Sum of squares"), "F", "p", _("Partial r")]
+    return Table("type-two", _("Type II analysis of variance."), headers, body, [join(notes)])
 
 
 def _figure(model: Model) -> Iterator[Figure]:
-    response, plots = f"Fitted {outcome(model)}", []
+    response, plots = say(_("Fitted {y}"), y=with_unit(model, outcome(model))), []
     dates = {row.name for row in model.data.numeric if row.unit == "date"}
     curves = [effect.fitted for effect in model.plots.effects]
     ends = [v for f in curves for v in (f.band.low + f.band.high if f.band else f.curve.y)]
@@ -105,9 +117,14 @@ def _figure(model: Model) -> Iterator[Figure]:
             Line(curve.x, curve.y),
             *([Ribbon(band.x, band.low, band.high)] if band else []),
         ]
-        x = Axis(effect.column, "date" if effect.column in dates else "linear")
+        x = Axis(with_unit(model, effect.column), "date" if effect.column in dates else "linear")
         plots.append(
-            Plot(f"The effect of {effect.column}.", x, Axis(response, limits=limits), layers)
+            Plot(
+                say(_("The effect of {name}."), name=effect.column),
+                x,
+                Axis(response, limits=limits),
+                layers,
+            )
         )
     for factor in [] if model.generalised else model.means:
         rows = [
@@ -119,7 +136,7 @@ def _figure(model: Model) -> Iterator[Figure]:
             layer = Intervals(*zip(*rows, strict=True))
             plots.append(
                 Plot(
-                    f"The adjusted means of {factor.factor}.",
+                    say(_("The adjusted means of {name}."), name=factor.factor),
                     Axis(response),
                     Axis(factor.factor),
                     [layer],
@@ -128,26 +145,31 @@ def _figure(model: Model) -> Iterator[Figure]:
     if not plots:
         return
     n_inputs = len({name for term in model.terms for name in term.inputs})
-    caption = [
+    caption: list[Textual] = [
         say(
-            "The fit along each predictor, with {level} confidence limits.", level=confidence(model)
+            _("The fit along each predictor, with {level} confidence limits."),
+            level=confidence(model),
         ),
-        "Other numbers are at their means, and other factors are averaged over their levels."
+        _("Other numbers are at their means, and other factors are averaged over their levels.")
         if n_inputs > 1
         else "",
-        "Only the clearest are shown." if len(plots) < n_inputs else "",
+        _("Only the clearest are shown.") if len(plots) < n_inputs else "",
     ]
     yield Figure("effects", join(caption), plots)
 
 
 def _scale(model: Model) -> str:
-    return f", on the scale of the {model.generalised.link} link" if model.generalised else ""
+    return (
+        _(", on the scale of the {link} link").format(link=model.generalised.link)
+        if model.generalised
+        else ""
+    )
 
 
 def _why_inestimable(model: Model) -> str:
     if model.generalised and model.generalised.separation:
-        return "A dash has no finite estimate, because some outcomes are predicted perfectly."
-    return "A dash cannot be estimated, because a combination of levels has too few rows."
+        return _("A dash has no finite estimate, because some outcomes are predicted perfectly.")
+    return _("A dash cannot be estimated, because a combination of levels has too few rows.")
 
 
 def _cells(row: Estimate) -> list[Textual]:
@@ -161,15 +183,17 @@ def _cells(row: Estimate) -> list[Textual]:
 
 
 def _means(model: Model, factor: FactorMeans) -> Table:
-    notes = ["Numbers are held at their means, and the levels of any other factor count equally."]
+    notes = [
+        _("Numbers are held at their means, and the levels of any other factor count equally.")
+    ]
     notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.means)
     caption = say(
-        "Adjusted means of {y} by {factor}{scale}.",
+        _("Adjusted means of {y} by {factor}{scale}."),
         scale=_scale(model),
         y=outcome(model),
         factor=factor.factor,
     )
-    headers = [factor.factor, "Mean", "Std. error", *limit_headers(model)]
+    headers = [factor.factor, _("Mean"), _("Std. error"), *limit_headers(model)]
     return Table("means", caption, headers, [*map(_cells, factor.means)], notes, linked=range(1, 5))
 
 
@@ -179,14 +203,23 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
         for row in factor.contrasts
     ]
     notes = [
-        "The p-values allow for the number of pairs by Holm's method, and the intervals by "
-        "Bonferroni's."
+        _(
+            "The p-values allow for the number of pairs by Holm's method, and the intervals by "
+            "Bonferroni's."
+        )
     ]
     notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.contrasts)
     caption = say(
-        "Differences between the adjusted means of {factor}{scale}.",
+        _("Differences between the adjusted means of {factor}{scale}."),
         scale=_scale(model),
         factor=factor.factor,
     )
-    headers = ["Levels", "Difference", "Std. error", *limit_headers(model), test_letter(model), "p"]
+    headers = [
+        _("Levels"),
+        _("Difference"),
+        _("Std. error"),
+        *limit_headers(model),
+        test_letter(model),
+        "p",
+    ]
     return Table("contrasts", caption, headers, body, notes, linked=range(1, 5))

@@ -1,6 +1,7 @@
 """The wording of findings about a fit's assumptions: what changes, and what to do."""
 
 from regreport.document.text import Number, Text, join, say
+from regreport.language import _
 from regreport.results.diagnostics import Alternative
 from regreport.results.findings import Finding
 from regreport.results.model import Model
@@ -13,13 +14,15 @@ _MOST_MOVED = 3
 
 def heteroskedasticity(finding: Finding, model: Model) -> Text:
     assert model.diagnostics is not None
-    what = say("The size of the errors varies with {axis}.", axis=_axis(finding, model))
+    what = say(_("The size of the errors varies with {axis}."), axis=_axis(finding, model))
     if finding.values["robust"]:
-        return join([what, "The standard errors allow for this, but prediction intervals do not."])
+        return join(
+            [what, _("The standard errors allow for this, but prediction intervals do not.")]
+        )
     advice = (
-        "Report HC3 errors, or try weights or a logarithm of the response."
+        _("Report HC3 errors, or try weights or a logarithm of the response.")
         if finding.severity == "warning"
-        else "Prediction intervals are too wide for some rows and too narrow for others."
+        else _("Prediction intervals are too wide for some rows and too narrow for others.")
     )
     return join([what, _under(finding, model, "HC3", model.diagnostics.hc3), advice])
 
@@ -27,24 +30,26 @@ def heteroskedasticity(finding: Finding, model: Model) -> Text:
 def serial_correlation(finding: Finding, model: Model) -> Text:
     assert model.diagnostics is not None and model.diagnostics.newey_west is not None
     size = Number(finding.values["autocorrelation"], "criterion")
-    what = say("Successive errors are correlated (r = {size}).", size=size)
+    what = say(_("Successive errors are correlated (r = {size})."), size=size)
     if finding.values["robust"]:
         return join(
-            [what, "Newey-West errors allow for this, but may still be small if it is strong."]
+            [what, _("Newey-West errors allow for this, but may still be small if it is strong.")]
         )
     under = _under(finding, model, "Newey-West", model.diagnostics.newey_west)
-    return join([what, under, "Report those errors, or model the trend or the lags."])
+    return join([what, under, _("Report those errors, or model the trend or the lags.")])
 
 
 def nonlinearity(finding: Finding, model: Model) -> Text:
     advice = (
-        "A single slope misdescribes it: add a square or a spline, or transform it."
+        _("A single slope misdescribes it: add a square or a spline, or transform it.")
         if finding.values["column"]
-        else "Predictions are too high in some ranges and too low in others. Try transforming the "
-        "response, or adding curves or interactions."
+        else _(
+            "Predictions are too high in some ranges and too low in others. Try transforming the "
+            "response, or adding curves or interactions."
+        )
     )
     what = say(
-        "The residuals bend with {axis}: a curve would remove {share} of their variance.",
+        _("The residuals bend with {axis}: a curve would remove {share} of their variance."),
         axis=_axis(finding, model),
         share=Number(finding.values["share"], "percent"),
     )
@@ -62,9 +67,9 @@ def influential_rows(finding: Finding, model: Model) -> Text:
     ]
     moves = [
         say(
-            "the coefficient of {term} goes from {old} to {new}"
+            _("the coefficient of {term} goes from {old} to {new}")
             if term in slopes
-            else "the intercept goes from {old} to {new}",
+            else _("the intercept goes from {old} to {new}"),
             term=names.column(term),
             old=Number(now[term].estimate, digits=3, resolution=now[term].std_error),
             new=Number(values["without"][term], digits=3, resolution=now[term].std_error),
@@ -72,13 +77,13 @@ def influential_rows(finding: Finding, model: Model) -> Text:
         for term in (slopes or finding.terms)[:_MOST_MOVED]
     ] or [
         say(
-            "the residual SD falls from {old} to {new}",
+            _("the residual SD falls from {old} to {new}"),
             old=Number(model.statistics.sigma, digits=3),
             new=Number(values["sigma"], digits=3),
         )
     ]
     what = say(
-        "Without {rows}, {moves}.",
+        _("Without {rows}, {moves}."),
         rows=named_rows(model, values["rows"], values["count"]),
         moves=listed(moves),
     )
@@ -86,34 +91,42 @@ def influential_rows(finding: Finding, model: Model) -> Text:
     has_tests = any(p is not None for p in without.p_value)
     changes = _changes(finding, model, without) if has_tests else ""
     return join(
-        [what, changes, "Check for recording errors; if the data are right, report both fits."]
+        [what, changes, _("Check for recording errors; if the data are right, report both fits.")]
     )
 
 
 def non_normal(finding: Finding, model: Model) -> Text:
     what = say(
-        "The residuals are far from normal (skewness {skewness}, excess kurtosis {kurtosis}).",
+        _("The residuals are far from normal (skewness {skewness}, excess kurtosis {kurtosis})."),
         skewness=Number(finding.values["skewness"], digits=2),
         kurtosis=Number(finding.values["excess_kurtosis"], digits=2),
     )
     effect = (
-        "With this few rows, p-values and intervals are only rough. Look for outliers, or "
-        "transform the response."
+        _(
+            "With this few rows, p-values and intervals are only rough. Look for outliers, or "
+            "transform the response."
+        )
         if finding.severity == "warning"
-        else "There are enough rows for the tests to hold, but prediction intervals are unreliable."
+        else _(
+            "There are enough rows for the tests to hold, but prediction intervals are unreliable."
+        )
     )
     return join([what, effect])
 
 
 def few_clusters(finding: Finding, model: Model) -> Text:
     thin = say(
-        "A handful of clusters decide {columns}, so the errors and p-values shown there are far "
-        "too small and should not be used.",
+        _(
+            "A handful of clusters decide {columns}, so the errors and p-values shown there are "
+            "far too small and should not be used."
+        ),
         columns=listed([*map(Names(model).column, finding.terms)] or [""]),
     )
     few = say(
-        "With only {count} clusters, clustered errors tend to be too small and p-values too low. "
-        "Treat borderline results with caution.",
+        _(
+            "With only {count} clusters, clustered errors tend to be too small and p-values too "
+            "low. Treat borderline results with caution."
+        ),
         count=finding.values["count"],
     )
     return join([few if finding.values["few"] else "", thin if finding.terms else ""])
@@ -121,7 +134,7 @@ def few_clusters(finding: Finding, model: Model) -> Text:
 
 def _axis(finding: Finding, model: Model) -> str:
     column = finding.values["column"]
-    return Names(model).column(column) if column else "the fitted value"
+    return Names(model).column(column) if column else _("the fitted value")
 
 
 def _under(finding: Finding, model: Model, kind: str, other: Alternative) -> Text:
@@ -129,12 +142,12 @@ def _under(finding: Finding, model: Model, kind: str, other: Alternative) -> Tex
         Number(finding.values[key], "criterion") for key in ("least_ratio", "largest_ratio")
     )
     span = (
-        "{low} to {high}"
+        _("{kind} standard errors are {low} to {high} times those shown.")
         if finding.values["largest_ratio"] - finding.values["least_ratio"] > 0.01
-        else "{low}"
+        else _("{kind} standard errors are {low} times those shown.")
     )
     ratios = say(
-        "{kind} standard errors are " + span + " times those shown.",
+        span,
         kind=kind,
         low=low,
         high=high,
@@ -146,7 +159,7 @@ def _changes(finding: Finding, model: Model, other: Alternative) -> Text:
     names = Names(model)
     changes = [
         say(
-            "{term} ({old} becomes {new})",
+            _("{term} ({old} becomes {new})"),
             term=names.column(c.term),
             old=Number(c.p_value, "p_clause"),
             new=Number(p, "p_clause"),
@@ -155,5 +168,5 @@ def _changes(finding: Finding, model: Model, other: Alternative) -> Text:
         if c.term in finding.values["changed"]
     ]
     if not changes:
-        return say("No conclusion about a slope changes.") if model.terms else ()
-    return say("The conclusion changes for {terms}.", terms=listed(changes, _MOST_MOVED + 1))
+        return say(_("No conclusion about a slope changes.")) if model.terms else ()
+    return say(_("The conclusion changes for {terms}."), terms=listed(changes, _MOST_MOVED + 1))
