@@ -51,7 +51,7 @@ def document(index: GroupIndex, format: str) -> Document:
 def brief(index: GroupIndex) -> Document:
     """What a terminal shows."""
     summary = document(index, "html").sections[0]
-    return Document("", f"By {index.by}", "", [summary])
+    return Document("", _("By {by}").format(by=index.by), "", [summary])
 
 
 def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterator[Block]:

@@ -115,13 +115,13 @@ link({{ content.link }}, underline({{ content.head }}))
 {% endfor %}
 {% endmacro %}
 
-{# Only a figure too tall for one page (in inches) is split, and its last row keeps the caption. #}
+{# Only a figure that would leave most of a page blank (in inches) is split, and its last row keeps the caption. #}
 {% macro figure(block) %}
 {% set tall = namespace(height=0) %}
 {% for row in block.plots | batch(2) %}
 {% set tall.height = tall.height + [pages.drawings[row[0]].height, pages.drawings[row[-1]].height] | max %}
 {% endfor %}
-#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ tall.height > 8 }}, {
+#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ tall.height > 6 }}, {
   {% for row in block.plots | batch(2) %}
   block(width: 100%, sticky: {{ loop.last }}, breakable: false, spacing: 0.7em, align(center, grid(
     columns: {{ [block.plots | length, 2] | min }} * (1fr,), gutter: 0.8em,
