@@ -6,10 +6,11 @@ from typing import Any
 from regreport.errors import RegreportError
 
 
-def require(module: str, extra: str, purpose: str) -> Any:
+def require(module: str, extra: str, purpose: str, package: str = "") -> Any:
     try:
         return importlib.import_module(module)
     except ImportError:
         raise RegreportError(
-            f"{purpose} needs the package {module}. Run: pip install 'regreport[{extra}]'"
+            f"{purpose} needs the package {package or module}. Run: pip install "
+            f"'regreport[{extra}]'"
         ) from None

@@ -8,6 +8,9 @@ SECTION_NAMES = (
     "descent", "classification", "residuals", "method",
 )  # fmt: skip
 
+# What a user's own text, table or figure can follow.
+PLACES = ("title", "changes", *SECTION_NAMES)
+
 
 class Option(NamedTuple):
     """A keyword of the Python API.
@@ -172,11 +175,25 @@ ROWS = Option(
 )
 PAPER = Option("paper", str, "Page size. Default: a4.", ("a4", "letter"))
 
-REPORT_OPTIONS = [
+LANG = Option("lang", str, "The report's language. Default: en.", ("en", "es", "zh"))
+
+# These can also be changed when a report is made again from its JSON.
+STYLE_OPTIONS = [
     Option("title", str, "The report's title."),
+    Option("author", str, "Who the report is by."),
+    Option("logo", str, "A PNG, JPEG or SVG file to show above the title."),
+    Option("accent", str, "The colour of headings, as #1f4e79 or navy."),
+    PAPER,
+    Option("digits", int, "Significant digits in tables, from 2 to 12. Default: 4."),
+    LANG,
+    Option("templates", str, "A folder of Jinja2 templates that override ours."),
+]
+
+REPORT_OPTIONS = [
+    *STYLE_OPTIONS,
     Option("labels", dict, "What to call a variable, as wt=Weight. May be repeated."),
+    Option("units", dict, "A variable's unit, as wt=kg. May be repeated."),
     Option("sections", list, f"Keep only these sections: {', '.join(SECTION_NAMES)}."),
     Option("omit", list, "Leave these sections out."),
     ROWS,
-    PAPER,
 ]

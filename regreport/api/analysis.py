@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, ParamSpec, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, ParamSpec, TypeVar, Unpack
 
 from msgspec.structs import replace
 
 from regreport.api.collinearity_view import CollinearityView
 from regreport.api.data import DataOptions
 from regreport.api.groups import Groups
+from regreport.api.layout import Layout, ReportOptions
 from regreport.api.plans import ModelPlan
-from regreport.api.reports import Layout, Report, summary_text, with_findings
+from regreport.api.reports import Report, with_findings
 from regreport.errors import DataError
 from regreport.models.assembly import (
     CollinearityModel,
     FittedModel,
 )
 from regreport.models.comparison import compare
+from regreport.render import html
+from regreport.render.pages import Pages
+from regreport.render.terminal import render_text
 from regreport.results.description import RowDetail
 from regreport.results.findings import Finding
 from regreport.results.model import Model
+from regreport.sections import brief
+from regreport.sections.labels import labelled
 from regreport.sources.source import Source
 
 
@@ -46,21 +52,19 @@ class Analysis:
         """What the checks found, gravest first."""
         return list(self._featured.findings)
 
-    def report(
-        self,
-        *,
-        title: str | None = None,
-        labels: Mapping[str, str] | None = None,
-        sections: Sequence[str] | None = None,
-        omit: Sequence[str] = (),
-        rows: RowDetail = "flagged",
-        paper: Literal["a4", "letter"] = "a4",
-    ) -> Report:
+    def report(self, **options: Unpack[ReportOptions]) -> Report:
         """A report to `save`. `rows="none"` bins every plot and names no row; "all" lists them."""
-        return report_on({None: self}, Layout(title, labels, sections, omit, rows, paper))
+        return report_on({None: self}, Layout.of(options))
 
     def __repr__(self) -> str:
-        return summary_text(self._featured)
+        return render_text(self._brief)
+
+    def _repr_html_(self) -> str:
+        return html.inline(self._brief)
+
+    @property
+    def _brief(self) -> Pages:
+        return Pages(brief.document(labelled(self._featured)))
 
     @property
     def _featured(self) -> Model:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from regreport.api.reports import with_findings
+from regreport.language import speaking
 from regreport.models import changes
 from regreport.results.changes import Changes, Snapshot
 from regreport.results.model import Model, Results
@@ -43,7 +44,10 @@ class Baseline:
                 replace(model, changes=replace(next(found), accepted=self.accepted))
             )
 
-        return replace(results, models=[m if m.supporting else checked(m) for m in results.models])
+        with speaking(results.style.lang):
+            return replace(
+                results, models=[m if m.supporting else checked(m) for m in results.models]
+            )
 
 
 def snapshots(results: Results) -> list[Snapshot]:

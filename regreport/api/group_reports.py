@@ -10,21 +10,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from msgspec.structs import replace
 
 from regreport.api import outputs
+from regreport.api.additions import addition
 from regreport.api.analysis import on_common_rows, report_on
 from regreport.api.baselines import Baseline, snapshots
 from regreport.api.file_names import INDEX, file_names
 from regreport.api.groups import Grouping, nothing_fitted
+from regreport.api.layout import Layout
 from regreport.api.plans import ModelPlan
-from regreport.api.reports import Index, Layout, Report, now
+from regreport.api.reports import Index, Report, now
 from regreport.checks.drift import vanished_groups
 from regreport.errors import DataError, RegreportError, UsageError
+from regreport.language import _, speaking
 from regreport.models.changes import obstacles
+from regreport.options import PLACES
 from regreport.progress import progress
+from regreport.render.text import plain
 from regreport.results.changes import Snapshot
 from regreport.results.groups import Group, GroupIndex
 from regreport.results.model import SCHEMA_VERSION
@@ -49,6 +54,9 @@ class ReportPlan:
     layout: Layout
     common_rows: bool = False
 
+    def with_layout(self, **changes: Any) -> ReportPlan:
+        return dataclasses.replace(self, layout=dataclasses.replace(self.layout, **changes))
+
     def report(self, source: Source) -> Report:
         fits = {}
         for name, model in self.models.items():
@@ -69,6 +77,19 @@ class GroupReports:
     def __init__(self, plan: ReportPlan, grouping: Grouping) -> None:
         self._plan, self._grouping = plan, grouping
         self.failures: dict[str, str] = {}
+
+    def add(
+        self,
+        content: object,
+        *,
+        after: str = PLACES[-1],
+        title: str | None = None,
+        caption: str | None = None,
+    ) -> Self:
+        """As `Report.add`, to every group's report."""
+        added = [*self._plan.layout.additions, addition(content, after, title, caption)]
+        self._plan = self._plan.with_layout(additions=added)
+        return self
 
     def save(self, *paths: outputs.AnyPath) -> Index:
         """Each path is that of an index, beside a folder of its name for the groups' reports.
@@ -98,7 +119,8 @@ class GroupReports:
         formats = outputs.check_destinations(list(patterns), inputs)
         taken = {os.path.realpath(path).casefold() for path in (*reserved, *patterns)}
         created, groups = now().isoformat(timespec="seconds"), []
-        for group, contents in self._rendered(set(formats.values()), created, baseline, accepted):
+        named = {pattern: formats[path] for path, pattern in patterns.items()}
+        for group, files in self._rendered(named, created, baseline, accepted):
             _log.info("Group %r: %s", group.value, group.failure or "done")
             if group.failure:
                 self.failures[group.value] = group.failure
@@ -106,15 +128,12 @@ class GroupReports:
                     replace(group, failure=_WITHHELD) if self._plan.layout.rows == "none" else group
                 )
             groups.append(group)
-            for path, pattern in patterns.items() if contents else ():
-                target = Path(pattern.replace(GROUP, group.file))
-                outputs.refuse_input(target, inputs)
+            for target in files:
                 if os.path.realpath(target).casefold() in taken:
                     raise UsageError(
                         f"The report of {group.value!r} would replace {target}. Move one of them."
                     )
-                outputs.make_folder_for(target)
-                batch.stage(target, contents[formats[path]])
+            batch.stage_all(files, inputs)
         if len(self.failures) == len(groups):
             raise nothing_fitted(self.failures)
         links = {
@@ -125,12 +144,15 @@ class GroupReports:
         }
         earlier = [group.value for group in baseline.groups] if baseline else []
         vanished = [value for value in earlier if value not in grouping.rows]
+        layout = self._plan.layout
+        with speaking(layout.style.lang):
+            each = _("each {by}").format(by=grouping.by)
         results = GroupIndex(
             schema_version=SCHEMA_VERSION,
-            title=self._plan.layout.title
-            and self._plan.layout.title.replace(GROUP, f"each {grouping.by}"),
+            title=layout.title and layout.title.replace(GROUP, each),
             created=created,
-            paper=self._plan.layout.paper,
+            paper=layout.paper,
+            style=layout.style,
             data=source.name if source.path else None,
             by=grouping.by,
             n_ungrouped=grouping.n_ungrouped,
@@ -141,13 +163,13 @@ class GroupReports:
             since=baseline.created if baseline else None,
             findings=vanished_groups(vanished, accepted),
         )
-        index = Index(results)
+        index = Index(results, inputs, layout.templates)
         index.stage(formats, batch)
         return index
 
     def _rendered(
-        self, formats: set[str], created: str, baseline: GroupIndex | None, accepted: bool
-    ) -> Iterator[tuple[Group, dict[str, bytes]]]:
+        self, formats: Mapping[str, str], created: str, baseline: GroupIndex | None, accepted: bool
+    ) -> Iterator[tuple[Group, dict[Path, bytes]]]:
         import joblib
 
         grouping, names = self._grouping, file_names(self._grouping.rows)
@@ -203,31 +225,29 @@ def _render(
     plan: ReportPlan,
     source: Source,
     group: Group,
-    formats: set[str],
+    formats: Mapping[str, str],
     created: str,
     baseline: Baseline | None,
-) -> tuple[Group, dict[str, bytes]]:
+) -> tuple[Group, dict[Path, bytes]]:
     title = plan.layout.title
     title = title and (title if GROUP in title else f"{title}: {GROUP}").replace(GROUP, group.value)
     try:
-        results = (
-            dataclasses.replace(plan, layout=dataclasses.replace(plan.layout, title=title))
-            .report(source)
-            .results
-        )
+        results = plan.with_layout(title=title and plain(title)).report(source).results
         if (
             plan.layout.rows == "none"
             and min(m.data.n_used for m in results.models) < _FEWEST_HIDDEN
         ):
             raise DataError(f"With under {_FEWEST_HIDDEN} rows, a report would reveal them.")
         results = replace(results, created=created)
-        report = Report(baseline.compared(results) if baseline else results)
-        contents = {name: report.to_bytes(name) for name in formats}
+        report = Report(
+            baseline.compared(results) if baseline else results, templates=plan.layout.templates
+        )
+        files = report.files({Path(p.replace(GROUP, group.file)): f for p, f in formats.items()})
     except Exception as error:  # Whatever befalls one group, the others are still written.
         return replace(
             group, failure=str(error) if isinstance(error, RegreportError) else repr(error)
         ), {}
-    return replace(group, models=snapshots(results), findings=report.findings), contents
+    return replace(group, models=snapshots(results), findings=report.findings), files
 
 
 def _with_obstacles(groups: list[Group]) -> list[Group]:

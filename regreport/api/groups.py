@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from regreport.api.data import open_data
+from regreport.api.layout import Layout, ReportOptions
 from regreport.api.plans import ModelPlan
 from regreport.errors import DataError, RegreportError, UsageError
 from regreport.sources.chunk import Labels
@@ -110,12 +111,11 @@ class Groups(Mapping[str, Any]):
         tables = {value: fit.coefficients for value, fit in self.items()}
         return pd.concat(tables, names=[self._grouping.by])  # type: ignore[no-any-return]
 
-    def report(self, **options: Any) -> GroupReports:
+    def report(self, **options: Unpack[ReportOptions]) -> GroupReports:
         """A report for each group and an index, to `save`, with the options of `Fit.report`."""
         from regreport.api.group_reports import GroupReports, ReportPlan
-        from regreport.api.reports import Layout
 
-        return GroupReports(ReportPlan({None: self._plan}, Layout(**options)), self._grouping)
+        return GroupReports(ReportPlan({None: self._plan}, Layout.of(options)), self._grouping)
 
 
 def _told_apart(numbers: Labels, texts: Labels) -> Labels:

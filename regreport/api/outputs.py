@@ -10,13 +10,14 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Self
 
 from regreport.errors import OutputError, UsageError
+from regreport.render import formats
 
-FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".json": "json"}
+REPORT_FORMATS = (*formats.DOCUMENTS, "json")
 
 _TEMPORARY = ".regreport-{}.tmp"
 _ABANDONED_SECONDS = 2 * 86_400
@@ -26,12 +27,14 @@ AnyPath = str | os.PathLike[str]
 Content = bytes | Callable[[IO[bytes]], None]
 
 
-def check_destinations(paths: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> dict[Path, str]:
+def check_destinations(
+    paths: Sequence[AnyPath], inputs: Sequence[AnyPath], known: Sequence[str] = REPORT_FORMATS
+) -> dict[Path, str]:
     """Each path's format. A path that cannot or must not be written is refused before any work."""
-    formats = {}
+    found = {}
     for path in (Path(given).expanduser() for given in paths):
         refuse_input(path, inputs)
-        formats[path] = format_of(path)
+        found[path] = format_of(path, known)
         try:
             if path.exists() and not path.is_file():
                 raise OutputError(
@@ -44,15 +47,19 @@ def check_destinations(paths: Sequence[AnyPath], inputs: Sequence[AnyPath]) -> d
             ) from None
         except OSError as error:
             raise _unwritable(path, error) from None
-    return formats
+    return found
 
 
-def format_of(path: Path) -> str:
-    if path.suffix.lower() not in FORMATS:
+def format_of(path: Path, known: Sequence[str] = REPORT_FORMATS) -> str:
+    format = "html" if path.suffix.lower() == ".htm" else path.suffix.lower()[1:]
+    if format not in known:
         raise UsageError(
-            f"Cannot tell a format from the name {path}. End it in .html, .pdf or .json."
+            f"Cannot tell a format from the name {path}. End it in .{', .'.join(known[:-1])} or "
+            f".{known[-1]}."
         )
-    return FORMATS[path.suffix.lower()]
+    if format in formats.DOCUMENTS:
+        formats.module_of(format)  # A missing extra then shows before any work.
+    return format
 
 
 def refuse_input(path: Path, inputs: Sequence[AnyPath]) -> None:
@@ -88,6 +95,13 @@ class Batch:
             self._staged[target] = _stage(path, content)
         except OSError as error:
             raise _unwritable(path, error) from None
+
+    def stage_all(self, files: Mapping[Path, bytes], inputs: Sequence[AnyPath] = ()) -> None:
+        """In folders that are made as needed."""
+        for path, content in files.items():
+            refuse_input(path, inputs)
+            make_folder_for(path)
+            self.stage(path, content)
 
     def __exit__(self, kind: object, *_: object) -> None:
         try:

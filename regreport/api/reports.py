@@ -5,108 +5,105 @@ from __future__ import annotations
 import datetime
 import os
 import platform
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-import msgspec
 import numpy as np
 import scipy
+from msgspec.structs import replace
 
 import regreport
 from regreport import checks, sections
 from regreport.api import outputs
-from regreport.errors import UsageError, require_choice, suggestion
-from regreport.options import PAPER, ROWS, SECTION_NAMES
-from regreport.render.html import render_html
-from regreport.render.pages import Pages
+from regreport.api.additions import addition
+from regreport.api.layout import Layout
+from regreport.api.saving import Part, Parts, Saveable
+from regreport.document.blocks import Document
+from regreport.document.precision import with_more_digits
+from regreport.errors import UsageError, suggestion
+from regreport.language import speaking
+from regreport.options import PLACES
+from regreport.render import formats, html, palette
+from regreport.render.pages import Pages, Setup
 from regreport.render.terminal import render_text
 from regreport.render.text import plain
-from regreport.results.description import RowDetail
 from regreport.results.findings import Finding
 from regreport.results.groups import GroupIndex
 from regreport.results.inference import Comparison
 from regreport.results.model import SCHEMA_VERSION, Model, Results
+from regreport.results.style import USUAL_DIGITS
 from regreport.sections import brief, index
+from regreport.sections.additions import picture
 from regreport.sections.findings import message
 from regreport.sections.labels import labelled, variable_names
 
 
-@dataclass(frozen=True)
-class Layout:
-    """A report's options, checked."""
-
-    title: str | None = None
-    labels: Mapping[str, str] | None = None
-    sections: Sequence[str] | None = None
-    omit: Sequence[str] = ()
-    rows: RowDetail = "flagged"
-    paper: str = "a4"
-    # Whether labels may name variables that no model has.
-    spare_labels: bool = False
-
-    def __post_init__(self) -> None:
-        if self.title is not None and not isinstance(self.title, str):
-            raise UsageError(f"title must be text, not {type(self.title).__name__}.")
-        labels = {} if self.labels is None else self.labels
-        if not isinstance(labels, Mapping) or not all(
-            isinstance(v, str) for v in [*labels, *labels.values()]
-        ):
-            raise UsageError("labels maps names to text, as in labels={'wt': 'Weight (t)'}.")
-        require_choice("rows", self.rows, ROWS.choices)
-        require_choice("paper", self.paper, PAPER.choices)
-        if not self.section_names:
-            raise UsageError("These options leave no section in the report. Keep at least one.")
-
-    @property
-    def section_names(self) -> list[str]:
-        kept = SECTION_NAMES if self.sections is None else _section_names(self.sections)
-        omitted = _section_names(self.omit)
-        return [name for name in SECTION_NAMES if name in kept and name not in omitted]
-
-
-class Saveable(ABC):
+class Written(Saveable):
     """Made from results alone, so it no longer depends on the data."""
 
     results: Results | GroupIndex
+    _formats = outputs.REPORT_FORMATS
 
-    def __init__(self, results: Any, inputs: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, results: Any, inputs: Sequence[Path] = (), templates: Path | None = None
+    ) -> None:
         self.results = results
-        self._inputs = inputs
+        self._inputs, self._templates = inputs, templates
+        self._made: dict[str, Pages] = {}
+
+    @property
+    def tables(self) -> Parts:
+        """By name. Each can be saved alone, or taken as a data frame."""
+        return self._parts("table", self._pages("html").tables)
+
+    @property
+    def figures(self) -> Parts:
+        """By name. Each can be saved alone, or taken as a data frame."""
+        return self._parts("figure", self._pages("html").figures)
 
     @abstractmethod
-    def _pages_in(self, format: str) -> Pages: ...
+    def _document(self, variant: str) -> Document: ...
 
-    def save(self, *paths: str | os.PathLike[str]) -> None:
-        """Write each path in the format of its extension: all of them whole, or none."""
-        if not paths:
-            raise UsageError("save() needs a path, such as 'report.pdf'.")
-        formats = outputs.check_destinations(paths, self._inputs)
-        with outputs.Batch() as batch:
-            self.stage(formats, batch)
+    def _variant(self, format: str) -> str:
+        """Formats of one variant share a document, and so their drawn figures."""
+        return ""
 
-    def stage(self, formats: Mapping[Path, str], batch: outputs.Batch) -> None:
-        contents = {name: self.to_bytes(name) for name in set(formats.values())}
-        for path, name in formats.items():
-            batch.stage(path, contents[name])
+    def _pages(self, format: str) -> Pages:
+        if (variant := self._variant(format)) not in self._made:
+            with speaking(self.results.style.lang):
+                self._made[variant] = self._set(self._document(variant))
+        return self._made[variant]
 
-    def to_bytes(self, format: str) -> bytes:
-        """As "html", "pdf" or "json"."""
-        require_choice("format", format, dict.fromkeys(outputs.FORMATS.values()))
+    def _set(self, document: Document) -> Pages:
+        style = self.results.style
+        setup = Setup(
+            self.results.paper,
+            datetime.datetime.fromisoformat(self.results.created),
+            plain(style.author or ""),
+            style.accent or palette.ACCENT,
+            picture(style.logo, "") if style.logo else None,
+            self._templates,
+        )
+        return Pages(with_more_digits(document, style.digits - USUAL_DIGITS), setup)
+
+    def _parts(self, noun: str, blocks: Mapping[str, Any]) -> Parts:
+        pages, lang = self._pages("html"), self.results.style.lang
+        return Parts(noun, {name: Part(pages, b, lang, self._inputs) for name, b in blocks.items()})
+
+    def _rendered(self, format: str, stem: str) -> formats.Rendered:
         if format == "json":
-            return self.results.to_json()
-        if format == "html":
-            return render_html(self._pages_in(format), self.results.paper)
-        from regreport.render.pdf import render_pdf
+            return formats.Rendered(self.results.to_json(), {})
+        with speaking(self.results.style.lang):
+            return formats.rendered(self._pages(format), format, stem)
 
-        created = datetime.datetime.fromisoformat(self.results.created)
-        return render_pdf(self._pages_in(format), self.results.paper, created)
+    def _repr_html_(self) -> str:
+        with speaking(self.results.style.lang):
+            return html.framed(self._pages("html"))
 
 
-class Index(Saveable):
+class Index(Written):
     """Compares the groups of a report `by` a column, and links to their own reports."""
 
     results: GroupIndex
@@ -117,13 +114,17 @@ class Index(Saveable):
         return self.results.findings + [finding for group in groups for finding in group.findings]
 
     def summary(self) -> str:
-        return render_text(Pages(index.brief(self.results)))
+        with speaking(self.results.style.lang):
+            return render_text(self._set(index.brief(self.results)))
 
-    def _pages_in(self, format: str) -> Pages:
-        return Pages(index.document(self.results, format))
+    def _variant(self, format: str) -> str:
+        return format
+
+    def _document(self, variant: str) -> Document:
+        return index.document(self.results, variant)
 
 
-class Report(Saveable):
+class Report(Written):
     """On one model, or on several side by side."""
 
     results: Results
@@ -144,15 +145,38 @@ class Report(Saveable):
         }
         results = Results(
             schema_version=SCHEMA_VERSION,
-            title=layout.title and plain(layout.title),
+            title=layout.title,
             created=now().isoformat(timespec="seconds"),
             versions=versions,
-            sections=layout.section_names,
+            sections=list(layout.sections),
             paper=layout.paper,
-            models=_labelled(models, layout.labels or {}, layout.spare_labels),
+            models=_named(models, layout),
             comparison=comparison,
+            style=layout.style,
+            additions=list(layout.additions),
         )
-        return cls(results, inputs)
+        return cls(
+            in_its_language(results) if layout.style.lang != "en" else results,
+            inputs,
+            layout.templates,
+        )
+
+    def add(
+        self,
+        content: object,
+        *,
+        after: str = PLACES[-1],
+        title: str | None = None,
+        caption: str | None = None,
+    ) -> Self:
+        """Add text, a DataFrame, a matplotlib figure or an image's Path to the end of a section.
+
+        With a `title` it opens a section of its own, to which more can then be added.
+        """
+        added = [*self.results.additions, addition(content, after, title, caption)]
+        self.results = replace(self.results, additions=added)
+        self._made.clear()
+        return self
 
     @property
     def findings(self) -> list[Finding]:
@@ -160,57 +184,52 @@ class Report(Saveable):
 
     def summary(self) -> str:
         """The text that the command line prints."""
-        return "\n\n".join(map(summary_text, self.results.featured))
+        with speaking(self.results.style.lang):
+            briefs = (self._set(brief.document(labelled(m))) for m in self.results.featured)
+            return "\n\n".join(map(render_text, briefs))
 
-    def _pages_in(self, format: str) -> Pages:
-        return self._pages
-
-    @cached_property
-    def _pages(self) -> Pages:
-        return Pages(sections.document(self.results))
+    def _document(self, variant: str) -> Document:
+        return sections.document(self.results)
 
 
 def with_findings(model: Model) -> Model:
     """The model with its checks run and their findings worded."""
-    model = checks.checked(model)
+    return _worded(checks.checked(model))
+
+
+def in_its_language(results: Results) -> Results:
+    with speaking(results.style.lang):
+        return replace(results, models=[*map(_worded, results.models)])
+
+
+def _worded(model: Model) -> Model:
     findings = [
-        msgspec.structs.replace(
-            finding, message=plain(message(finding, model)).replace("\xa0", " ")
-        )
-        for finding in model.findings
+        replace(f, message=plain(message(f, model)).replace("\xa0", " ")) for f in model.findings
     ]
-    return msgspec.structs.replace(model, findings=findings)
+    return replace(model, findings=findings)
 
 
-def summary_text(model: Model) -> str:
-    return render_text(Pages(brief.document(labelled(model))))
-
-
-def _labelled(models: list[Model], labels: Mapping[str, str], spare: bool) -> list[Model]:
-    """Each model keeps the labels of its own variables. One that no model has is a mistake."""
-    own = [variable_names(model) for model in models] if labels else []
-    for name in labels:
-        if not spare and not any(name in names for names in own):
-            known = dict.fromkeys(other for names in own for other in sorted(names))
-            raise UsageError(
-                f"labels names {name!r}, which is in no model. "
-                f"{suggestion(name, known, 'variables')}"
-            )
-    if not labels:
+def _named(models: list[Model], layout: Layout) -> list[Model]:
+    """Each model keeps the labels and units of its own variables. Any other is a mistake."""
+    if not layout.labels and not layout.units:
         return models
+    own = [variable_names(model) for model in models]
+    known = dict.fromkeys(name for names in own for name in sorted(names))
+    for option, given in (("labels", layout.labels), ("units", layout.units)):
+        for name in () if layout.spare_names else given:
+            if name not in known:
+                raise UsageError(
+                    f"{option} names {name!r}, which is in no model. "
+                    f"{suggestion(name, known, 'variables')}"
+                )
     return [
-        msgspec.structs.replace(
-            model, labels=model.labels | {k: v for k, v in labels.items() if k in names}
+        replace(
+            model,
+            labels=model.labels | {k: v for k, v in layout.labels.items() if k in names},
+            units={k: v for k, v in layout.units.items() if k in names and v},
         )
         for model, names in zip(models, own, strict=True)
     ]
-
-
-def _section_names(names: Sequence[str]) -> Sequence[str]:
-    names = [names] if isinstance(names, str) else names
-    for name in names:
-        require_choice("A section", name, SECTION_NAMES)
-    return names
 
 
 def now() -> datetime.datetime:

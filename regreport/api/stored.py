@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Unpack
 
 import msgspec
+from msgspec.structs import replace
 
+from regreport.api.layout import Layout, StyleOptions, require_known
 from regreport.api.outputs import AnyPath
-from regreport.api.reports import Index, Report
+from regreport.api.reports import Index, Report, in_its_language
 from regreport.errors import DataError
 from regreport.results.groups import GroupIndex
 from regreport.results.model import SCHEMA_VERSION, Results
@@ -18,9 +21,23 @@ class _Envelope(msgspec.Struct):
     by: str | None = None
 
 
-def load(path: AnyPath) -> Report | Index:
-    """The report that was saved as JSON, which can be saved in any format without its data."""
-    path = Path(path).expanduser()
+def load(path: AnyPath, **options: Unpack[StyleOptions]) -> Report | Index:
+    """The report that was saved as JSON, which can be saved in any format without its data.
+
+    The options change its style. `templates` is not stored, so give it again.
+    """
+    require_known(options, StyleOptions)
+    results = _results(path := Path(path).expanduser())
+    layout = Layout.of({"title": results.title, "paper": results.paper, **options}, results.style)
+    restyled = replace(results, title=layout.title, paper=layout.paper, style=layout.style)
+    if isinstance(restyled, GroupIndex):
+        return Index(restyled, [path], layout.templates)
+    if layout.style.lang != results.style.lang:
+        restyled = in_its_language(restyled)
+    return Report(restyled, [path], layout.templates)
+
+
+def _results(path: Path) -> Results | GroupIndex:
     try:
         content = path.read_bytes()
         envelope = msgspec.json.decode(content, type=_Envelope)
@@ -30,8 +47,8 @@ def load(path: AnyPath) -> Report | Index:
                 f"to {SCHEMA_VERSION}. Upgrade regreport."
             )
         if envelope.by is None:
-            return Report(Results.from_json(content), [path])
-        return Index(msgspec.json.decode(content, type=GroupIndex), [path])
+            return Results.from_json(content)
+        return msgspec.json.decode(content, type=GroupIndex)
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:

@@ -10,7 +10,8 @@ from regreport.api import arguments
 from regreport.api.analysis import Analysis, on_common_rows, repeatable, report_on
 from regreport.api.data import DataOptions, open_data, wanted_names
 from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
-from regreport.api.reports import Layout, Report
+from regreport.api.layout import Layout, ReportOptions
+from regreport.api.reports import Report
 from regreport.design.degree_formulas import Basis, DegreeFormulas
 from regreport.design.design import Design, build_design
 from regreport.design.expression_compiler import UserFunctions
@@ -222,13 +223,13 @@ def collinearity(
     return CollinearityFit(CollinearityModel(solve(design)))
 
 
-def report(fits: object, *, common_rows: bool = False, **options: Any) -> Report:
+def report(fits: object, *, common_rows: bool = False, **options: Unpack[ReportOptions]) -> Report:
     """A report on one fit, or on a dict of them by name, with the options of `Fit.report`.
 
     A fit may be a statsmodels result. `common_rows` fits the models again on the rows
     that all of them can use.
     """
-    layout = Layout(**options)
+    layout = Layout.of(options)
     given = fits if isinstance(fits, Mapping) else {None: fits}
     if not given:
         raise UsageError("report() needs at least one fit.")

@@ -11,7 +11,7 @@ OUTPUT = click.Option(
     ["-o", "--output"],
     multiple=True,
     metavar="FILE",
-    help="Write the report as .html, .pdf or .json. May be repeated.",
+    help="Write the report as .html, .pdf, .docx, .tex, .md, .xlsx or .json. May be repeated.",
 )
 
 

@@ -12,8 +12,8 @@ import click
 import regreport
 from regreport.cli import flags
 from regreport.cli.statuses import exiting
-from regreport.errors import OutputError, RunError
-from regreport.options import DATA_OPTIONS, Option
+from regreport.errors import OutputError, RunError, UsageError
+from regreport.options import DATA_OPTIONS, STYLE_OPTIONS, Option
 
 _SET = Option("set", dict, "A value for {name} in the job, as name=value. May be repeated.")
 _OF_FILES = [
@@ -51,16 +51,43 @@ def init(data: str, output: str, **options: Any) -> None:
     click.echo(f"Wrote {output}. Edit its formula, and then: regreport run {output}")
 
 
-@click.command(params=[flags.OUTPUT])
+@click.command(params=[flags.OUTPUT, *map(flags.flag_for, STYLE_OPTIONS)])
 @click.argument("results")
+@click.option("--table", metavar="NAME", help="Write only this table; also as .png or .svg.")
+@click.option("--figure", metavar="NAME", help="Write only this figure; also as .png or .svg.")
+@click.option("--list", "is_listed", is_flag=True, help="List the names of the tables and figures.")
 @exiting()
-def render(results: str, output: Sequence[str]) -> None:
+def render(
+    results: str,
+    output: Sequence[str],
+    table: str | None,
+    figure: str | None,
+    is_listed: bool,
+    **style: Any,
+) -> None:
     """Make a report again from its JSON, without the data."""
-    report = regreport.load(results)
+    if (table or figure) and (not output or (table and figure)):
+        raise UsageError("Give one --table or one --figure, and a file for it with -o.")
+    report = regreport.load(results, **flags.given(style))
+    if is_listed:
+        click.echo(f"Tables\n{report.tables}\n\nFigures\n{report.figures}")
     if output:
-        report.save(*output)
-    else:
+        (report.tables[table] if table else report.figures[figure] if figure else report).save(
+            *output
+        )
+    elif not is_listed:
         click.echo(report.summary())
+
+
+@click.command()
+@click.argument("folder")
+@exiting()
+def templates(folder: str) -> None:
+    """Copy our templates into a folder, to change and then give as --templates."""
+    from regreport.api.templates import copy_templates
+
+    copy_templates(Path(folder).expanduser())
+    click.echo(f"Wrote {folder}. Keep only the files and macros that you change.")
 
 
 @click.command()
@@ -100,4 +127,4 @@ def _logging(path: str | None) -> Iterator[None]:
         handler.close()
 
 
-COMMANDS = [run, init, render, schema]
+COMMANDS = [run, init, render, templates, schema]

@@ -17,13 +17,14 @@ from regreport.options import DATA_OPTIONS, REPORT_OPTIONS, VERBS, Verb
 def _fit(
     verb: str, formula: str, data: str, output: Sequence[str], fail_on: str | None, **given: Any
 ) -> None:
-    from regreport.api import outputs, reports
+    from regreport.api import outputs
+    from regreport.api.layout import Layout
     from regreport.api.outcome import Run
     from regreport.api.thresholds import Threshold
 
     given = flags.given(given)
     layout = {o.name: given.pop(o.name) for o in REPORT_OPTIONS if o.name in given}
-    reports.Layout(**layout)
+    Layout.of(layout)
     threshold = Threshold(fail_on or "never")
     outputs.check_destinations(output, [data])
     report = getattr(regreport, verb)(formula, data, **given).report(**layout)

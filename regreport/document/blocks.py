@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regreport.document.maths import Math
-from regreport.document.plots import Plot
-from regreport.document.text import Textual
+from regreport.document.plots import Picture, Plot
+from regreport.document.text import Text, Textual, join, sentence
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ class Callout:
     title: Textual
     text: Textual
 
+    @property
+    def opening(self) -> Text:
+        return sentence(self.title)
+
 
 @dataclass(frozen=True)
 class Card:
@@ -88,12 +92,16 @@ class Table:
     # For each row, an address to which its name leads, or nothing.
     links: Sequence[str] = ()
 
+    @property
+    def note(self) -> Text:
+        return join(self.notes)
+
 
 @dataclass(frozen=True, eq=False)
 class Figure:
     name: str
     caption: Textual
-    plots: Sequence[Plot]
+    plots: Sequence[Plot | Picture]
 
 
 Block = Heading | Paragraph | Bullets | Relation | Equation | Facts | Card | Table | Figure

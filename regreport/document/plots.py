@@ -114,3 +114,13 @@ class Plot:
     y: Axis
     layers: Sequence[Layer]
     same_scale: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A plot once it is drawn, or a user's own image. Its size is in inches."""
+
+    alt: Textual
+    svg: bytes
+    width: float
+    height: float

@@ -25,7 +25,6 @@ Style = Literal[
     "logarithm",  # the number whose natural logarithm is given
     "date",  # days since 1970
 ]
-_WIDE_STOPS = ("。", "，", "：", "；")
 
 
 @dataclass(frozen=True)
@@ -69,13 +68,5 @@ def sentence(words: Textual) -> Text:
 
 
 def join(items: Iterable[Textual], separator: str = " ") -> Text:
-    spans: list[str | Number] = []
-    for item in filter(None, items):
-        last = spans[-1] if spans else None
-        # Chinese stops carry their own space.
-        if spans and not (
-            separator == " " and isinstance(last, str) and last.endswith(_WIDE_STOPS)
-        ):
-            spans.append(separator)
-        spans += text(item)
-    return tuple(spans)
+    spans = [span for item in items if item for span in (separator, *text(item))]
+    return tuple(spans[1:])

@@ -12,11 +12,13 @@ from typing import Any
 
 import regreport
 from regreport.api import outputs
+from regreport.api.additions import addition
 from regreport.api.arguments import one_or_several
 from regreport.api.data import checked_options, wanted_names
 from regreport.api.group_reports import GROUP, ReportPlan, index_path
+from regreport.api.layout import Layout
 from regreport.api.plans import ModelPlan
-from regreport.api.reports import Layout, now
+from regreport.api.reports import now
 from regreport.api.thresholds import Threshold
 from regreport.design.expression_compiler import require_listed_functions
 from regreport.design.syntax import parse_condition
@@ -24,7 +26,8 @@ from regreport.errors import UsageError, suggestion
 from regreport.jobs import keys
 from regreport.jobs.expectations import Expectations
 from regreport.jobs.parameters import Parameters
-from regreport.options import DATA_OPTIONS, REPORT_OPTIONS
+from regreport.options import DATA_OPTIONS, PLACES, REPORT_OPTIONS
+from regreport.results.style import Addition
 from regreport.sources import is_url
 
 VERSION = 1
@@ -52,7 +55,9 @@ class Job:
             layout = {o.name: table[o.name] for o in REPORT_OPTIONS if o.name in table}
             if "title" in layout:
                 layout["title"] = self._parameters.in_text(layout["title"], **self._own_names)
-            self.plan = ReportPlan({}, Layout(**layout), table.get("common_rows", False))
+            for key in layout.keys() & {"logo", "templates"}:
+                layout[key] = self._place(self._parameters.in_text(layout[key]))
+            self.plan = ReportPlan({}, Layout.of(layout), table.get("common_rows", False))
             if not table["model"]:
                 raise UsageError("there is no model. Add a [[model]] with a formula.")
         with self._within("[expect]"):
@@ -60,6 +65,11 @@ class Job:
             self.expectations = Expectations(
                 expected, has_file=self.data != "-" and not is_url(self.data)
             )
+        additions = []
+        for number, added in enumerate(table.get("add", ()), 1):
+            with self._within(f"add {number}"):
+                additions.append(self._addition(keys.checked(added, keys.ADD)))
+        self.plan = self.plan.with_layout(additions=additions)
         models: dict[str | None, ModelPlan] = {}
         for number, model in enumerate(table["model"], 1):
             with self._within(f"model {number}"):
@@ -128,20 +138,35 @@ class Job:
                 "backslashes in single ones."
             ) from None
 
-    def _locate(self, table: Mapping[str, Any]) -> None:
-        def place(text: str) -> Path:
-            if "\0" in text or not Path(text).name:
-                raise UsageError(f"{text!r} is not the path of a file.")
-            return self.path.parent / Path(text).expanduser()
+    def _place(self, text: str) -> Path:
+        if "\0" in text or not Path(text).name:
+            raise UsageError(f"{text!r} is not the path of a file.")
+        return self.path.parent / Path(text).expanduser()
 
+    def _addition(self, table: Mapping[str, Any]) -> Addition:
+        if len(kinds := [key for key in ("text", "table", "image") if key in table]) != 1:
+            raise UsageError("give one of text, table and image. Another takes its own [[add]].")
+        content = table[kinds[0]]
+        if kinds != ["text"]:
+            content = self._place(self._parameters.in_text(content))
+            for path in self.destinations:
+                outputs.refuse_input(path, [content])
+        content = regreport.read(content) if kinds == ["table"] else content
+        return addition(
+            content, table.get("after", PLACES[-1]), table.get("title"), table.get("caption")
+        )
+
+    def _locate(self, table: Mapping[str, Any]) -> None:
         data = self._parameters.in_text(table["data"])
         if data.startswith(_SQLITE) and "$" not in data:
-            data = _SQLITE + str(place(data.removeprefix(_SQLITE)))
+            data = _SQLITE + str(self._place(data.removeprefix(_SQLITE)))
         self.data = (
-            data if data == "-" or is_url(data) or "query" in table else str(place(data).absolute())
+            data
+            if data == "-" or is_url(data) or "query" in table
+            else str(self._place(data).absolute())
         )
         self.outputs = [
-            place(self._parameters.in_text(text, **self._own_names))
+            self._place(self._parameters.in_text(text, **self._own_names))
             for text in one_or_several(table["output"])
         ]
         if not self.outputs:
@@ -151,7 +176,7 @@ class Job:
             outputs.refuse_input(path, self.inputs)
         self.baseline = None
         if (text := table.get("baseline")) is not None:
-            self.baseline = place(self._parameters.in_text(text))
+            self.baseline = self._place(self._parameters.in_text(text))
             if (
                 "{date" in text
                 or "{yesterday" in text

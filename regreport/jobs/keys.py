@@ -45,9 +45,11 @@ JOB = {
     "common_rows": bool,
     "expect": dict[str, Any],
     "model": list[dict[str, Any]],
+    "add": list[dict[str, Any]],
     **_types(DATA_OPTIONS),
     **_types(REPORT_OPTIONS),
 }
+ADD = dict.fromkeys(["after", "title", "caption", "text", "table", "image"], str)
 EXPECT = {"min_rows": int, "max_dropped": int | float | str, "max_age": str, "date_column": str}
 MODELS = {
     kind: {"name": str, "kind": str, "formula": str, "where": str, **_types(verb.options)}
@@ -63,7 +65,7 @@ def checked(table: Mapping[str, Any], types: Mapping[str, Any], *required: str) 
         try:
             values[key] = msgspec.convert(value, types[key])
         except msgspec.ValidationError as error:
-            hint = " Write [[model]], with double brackets." if key == "model" else ""
+            hint = f" Write [[{key}]], with double brackets." if key in ("model", "add") else ""
             raise UsageError(f"{key} has the wrong type. {error}.{hint}") from None
     if absent := [key for key in required if key not in table]:
         raise UsageError(f"the key {absent[0]!r} is missing. Add it.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -78,7 +77,8 @@ def _whole(
     report = Report(
         Baseline(snapshots(baseline), baseline.created, accept).compared(results)
         if baseline
-        else results
+        else results,
+        templates=plan.layout.templates,
     )
     report.stage({path: outputs.format_of(path) for path in job.outputs}, batch)
     for path in (moved := _new_baseline(job, accept)):
@@ -139,12 +139,12 @@ def _columns(job: Job, source: Source) -> list[str]:
 
 def _with_own_labels(plan: ReportPlan, source: Source, columns: list[str]) -> ReportPlan:
     """A job may label columns that no model uses, but not ones that do not exist."""
-    labels = plan.layout.labels or {}
+    named = dict.fromkeys(plan.layout.units, "units") | dict.fromkeys(plan.layout.labels, "labels")
     formulas = "".join("".join(model.formula.split()) for model in plan.models.values())
-    for name in labels:
+    for name, key in named.items():
         if name not in source and not (
             not name.isidentifier() and "".join(name.split()) in formulas
         ):
             hint = suggestion(name, source.column_names, "columns")
-            raise UsageError(f"labels names {name!r}, which {source.name} lacks. {hint}")
-    return dataclasses.replace(plan, layout=dataclasses.replace(plan.layout, spare_labels=True))
+            raise UsageError(f"{key} names {name!r}, which {source.name} lacks. {hint}")
+    return plan.with_layout(spare_names=True)

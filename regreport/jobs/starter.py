@@ -14,7 +14,7 @@ from regreport.api import outputs
 from regreport.api.data import open_data
 from regreport.design.syntax import Name, source_text
 from regreport.errors import DataError, UsageError
-from regreport.render.pages import make_environment
+from regreport.render.templating import Dialect
 from regreport.render.text import plain
 from regreport.sources.chunk import Labels
 
@@ -64,19 +64,22 @@ def write_starter(data: str, path: Path, options: Mapping[str, Any]) -> None:
             *[name for name in usable if name != numbers[-1]][:_MOST_PREDICTORS],
         ]
     )
-    environment = make_environment(autoescape=False, toml=_toml)
-    text = environment.get_template("job.toml").render(
-        name=path.name,
-        title=f"Regression of {numbers[-1]}".replace("{", "{{").replace("}", "}}"),
-        data=Path(os.path.relpath(source.path or data, path.parent))
-        .as_posix()
-        .replace("{", "{{")
-        .replace("}", "}}"),
-        options=options,
-        formula=f"{response} ~ {' + '.join(predictors) or 1}",
-        columns=[plain(f"{name} ({types[name].contents})") for name in names[:_MOST_LISTED]],
-        response=numbers[-1],
-        min_rows=n_rows // 2,
+    text = (
+        Dialect("", "toml", str, {"toml": _toml})
+        .template("job")
+        .render(
+            name=path.name,
+            title=f"Regression of {numbers[-1]}".replace("{", "{{").replace("}", "}}"),
+            data=Path(os.path.relpath(source.path or data, path.parent))
+            .as_posix()
+            .replace("{", "{{")
+            .replace("}", "}}"),
+            options=options,
+            formula=f"{response} ~ {' + '.join(predictors) or 1}",
+            columns=[plain(f"{name} ({types[name].contents})") for name in names[:_MOST_LISTED]],
+            response=numbers[-1],
+            min_rows=n_rows // 2,
+        )
     )
     outputs.make_folder_for(path)
     with outputs.Batch() as batch:

@@ -8,7 +8,6 @@ import re
 import textwrap
 import threading
 import warnings
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import matplotlib.style
@@ -19,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from regreport.document.plots import Axis, HeatMap, Intervals, Plot
+from regreport.document.plots import Axis, HeatMap, Intervals, Picture, Plot
 from regreport.document.text import Number, Style
 from regreport.render import palette
 from regreport.render.layers import draw_layer
@@ -67,14 +66,7 @@ class Ticks(NamedTuple):
     spacing: float
 
 
-@dataclass(frozen=True)
-class Drawing:
-    svg: bytes
-    width: float
-    height: float
-
-
-def draw(plot: Plot, width: float) -> Drawing:
+def draw(plot: Plot, width: float) -> Picture:
     with _DRAWING, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # Text stays text in the SVG, so it is the viewer's fonts that supply the glyphs.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
@@ -90,7 +82,7 @@ def draw(plot: Plot, width: float) -> Drawing:
         output = io.BytesIO()
         canvas: Any = FigureCanvasSVG(figure)
         canvas.print_svg(output, metadata=_NO_METADATA)  # savefig would draw it twice.
-    return Drawing(_PATH.sub(_shortened, output.getvalue()), width, height)
+    return Picture(plot.alt, _PATH.sub(_shortened, output.getvalue()), width, height)
 
 
 def _shortened(path: re.Match[bytes]) -> bytes:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 
 from regreport.document.text import Number
+from regreport.language import current
 
 DASH = "—"
 _MINUS = "−"
@@ -28,27 +29,27 @@ def write(number: Number, fixed: range = _FIXED_EXPONENTS) -> str:
         case "code":
             return f"{value:.{number.digits}g}"
         case "bracketed":
-            return f"({_significant(value, 2)})"
+            return f"({_significant(value, max(number.digits - 2, 1))})"
         case "count":
             return _fixed(value, 0)
         case "criterion":
             return _fixed(value, 2)
         case "correlation":
-            return _fixed(value, 3)
+            return _fixed(value, max(number.digits - 1, 2))
         case "proportion":
-            return "<0.01" if value < 0.005 else _fixed(value, 2)
+            return f"<{_fixed(0.01, 2)}" if value < 0.005 else _fixed(value, 2)
         case "share":
-            return _share(value, 4)
+            return _share(value, number.digits)
         case "percent":
             return _percent(value)
         case "p":
-            return "<0.001" if value < 0.001 else _fixed(value, 3)
+            return f"<{_fixed(0.001, 3)}" if value < 0.001 else _fixed(value, 3)
         case "p_clause":
-            return "p\xa0<\xa00.001" if value < 0.001 else f"p\xa0=\xa0{value:.3f}"
+            return f"p\xa0{'<' if value < 0.001 else '='}\xa0{_fixed(max(value, 0.001), 3)}"
         case "logarithm":
             return _from_logarithm(value, number.digits)
         case "date":
-            return _date(value)
+            return moment(value).isoformat(" ", "minutes").removesuffix(" 00:00")
         case _:
             return _significant(value, _digits(number), number.style == "plain", fixed)
 
@@ -79,7 +80,7 @@ def write_column(numbers: Sequence[Number]) -> list[str]:
 
 def split_at_point(written: str) -> tuple[str, str]:
     """The parts before and from where a decimal point is, or would be."""
-    cuts = [written.find(mark) for mark in ".\xa0%)" if mark in written]
+    cuts = [written.find(mark) for mark in current().decimal + "\xa0%)" if mark in written]
     cut = min(cuts, default=len(written))
     return written[:cut], written[cut:]
 
@@ -103,7 +104,12 @@ def _exponent(value: float, digits: int) -> int:
 
 
 def _fixed(value: float, decimals: int) -> str:
-    return f"{value:z,.{decimals}f}".replace("-", _MINUS)
+    written, language = f"{value:z,.{decimals}f}", current()
+    if abs(round(value, decimals)) < 10 ** (language.fewest_grouped - 1):
+        written = written.replace(",", "")
+    return written.translate(
+        {ord("-"): _MINUS, ord("."): language.decimal, ord(","): language.thousands}
+    )
 
 
 def _significant(
@@ -117,12 +123,15 @@ def _significant(
     if exponent in fixed or 0 < exponent < min(digits, 15):
         written = _fixed(value, max(0, digits - 1 - exponent))
         written = _trim(written) if trimmed else written
-        return written.replace(",", "") if trimmed and 1800 <= value <= 2100 else written  # Years.
+        is_year = trimmed and 1800 <= value <= 2100
+        return written.replace(current().thousands, "") if is_year else written
+    mantissa = mantissa.replace(".", current().decimal)
     return _scientific(_trim(mantissa) if trimmed else mantissa, exponent)
 
 
 def _trim(written: str) -> str:
-    return written.rstrip("0").rstrip(".") if "." in written else written
+    point = current().decimal
+    return written.rstrip("0").rstrip(point) if point in written else written
 
 
 def _scientific(mantissa: str, exponent: int) -> str:
@@ -138,9 +147,8 @@ def _share(value: float, decimals: int) -> str:
 
 
 def _percent(share: float) -> str:
-    if 0.9995 <= share < 1:
-        return ">99.9%"
-    return "<0.1%" if 0 < share < 0.0005 else f"{_fixed(100 * share, 1)}%"
+    bound = ">" if 0.9995 <= share < 1 else "<" if 0 < share < 0.0005 else ""
+    return bound + _fixed({">": 99.9, "<": 0.1}.get(bound, 100 * share), 1) + current().percent
 
 
 def _from_logarithm(logarithm: float, digits: int) -> str:
@@ -148,9 +156,8 @@ def _from_logarithm(logarithm: float, digits: int) -> str:
         return _significant(math.exp(logarithm), digits)
     whole, fraction = divmod(logarithm / math.log(10), 1)
     mantissa, _, carry = f"{10**fraction:.{digits - 1}e}".partition("e")
-    return _scientific(mantissa, int(whole) + int(carry))
+    return _scientific(mantissa.replace(".", current().decimal), int(whole) + int(carry))
 
 
-def _date(days: float) -> str:
-    moment = _EPOCH + datetime.timedelta(minutes=round(min(max(days, -719e3), 293e4) * 1440))
-    return moment.isoformat(" ", "minutes").removesuffix(" 00:00")
+def moment(days: float) -> datetime.datetime:
+    return _EPOCH + datetime.timedelta(minutes=round(min(max(days, -719e3), 293e4) * 1440))

@@ -1,87 +1,134 @@
-"""What every templated format shares: the Jinja2 set-up, caption numbers and drawn figures."""
+"""What every format shares: the set-up, the names and numbers of captions, and drawn figures."""
 
 from __future__ import annotations
 
+import datetime
 import functools
 import logging
-from collections.abc import Callable
+from collections import Counter
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import jinja2
-
-from regreport.document.blocks import Document, Figure, Table
-from regreport.document.plots import Plot
-from regreport.language import _
-from regreport.render import palette
-from regreport.render.text import plain
-
-if TYPE_CHECKING:
-    from regreport.render.figures import Drawing
-
-_PACKAGE = Path(__file__).parents[1]
-# Inside the package in a wheel; beside it in a checkout.
-TEMPLATES = (
-    _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
-)
+from regreport.document.blocks import Document, Figure, Section, Table
+from regreport.document.plots import Picture, Plot
+from regreport.document.text import Text, join
+from regreport.language import _, current
+from regreport.render import palette, sheets
+from regreport.render.templating import Dialect
 
 
-def words() -> dict[str, str]:
-    """The few that templates need."""
-    return {
-        "table": _("Table"),
-        "figure": _("Figure"),
-        "continued": _("(continued)"),
-        "contents": _("Contents"),
-    }
+@dataclass(frozen=True)
+class Setup:
+    """`templates` is a folder of the user's own."""
+
+    paper: str = "a4"
+    created: datetime.datetime = datetime.datetime(2000, 1, 1, tzinfo=datetime.UTC)
+    author: str = ""
+    accent: str = palette.ACCENT
+    logo: Picture | None = None
+    templates: Path | None = None
 
 
 class Pages:
     """A document with what its formats share, so that each figure is drawn once."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        blocks = [block for section in document.sections for block in section.blocks]
-        self._figures = [block for block in blocks if isinstance(block, Figure)]
-        tables = [block for block in blocks if isinstance(block, Table)]
-        self.numbers = dict(zip(tables, count(1))) | dict(zip(self._figures, count(1)))
+    def __init__(self, document: Document, setup: Setup | None = None) -> None:
+        self.document, self.setup = document, setup or Setup()
+        # One table or figure, with no title and no number.
+        self.alone: Table | Figure | None = None
+        self.tables, self.figures = _named(document, Table), _named(document, Figure)
+        self.names = {b: n for named in (self.tables, self.figures) for n, b in named.items()}
+        self.numbers = {
+            block: number
+            for named in (self.tables, self.figures)
+            for block, number in zip(named.values(), count(1))
+        }
+        self._drawn: dict[Plot | Picture, Picture] = {}
 
-    @functools.cached_property
-    def drawings(self) -> dict[Plot, Drawing]:
-        if not self._figures:
-            return {}
-        # matplotlib is slow to import. With a read-only home it complains, and then copes.
-        log = logging.getLogger("matplotlib")
-        level = log.level
-        log.setLevel(logging.ERROR)
-        from regreport.render import figures
+    def only(self, block: Table | Figure) -> Pages:
+        name = self.names[block]
+        pages = Pages(
+            Document(name, "", "", [Section("", "", [block])]), replace(self.setup, logo=None)
+        )
+        pages.alone, pages.names, pages._drawn = block, {block: name}, self._drawn
+        return pages
 
-        log.setLevel(level)
+    def label(self, block: Table | Figure, continued: bool = False) -> str:
+        """As "Table 2."."""
+        noun = self.words["table" if isinstance(block, Table) else "figure"]
+        label = f"{noun} {self.numbers[block]}" + f" {self.words['continued']}" * continued
+        return "" if self.alone else f"{label}."
 
+    def caption(self, block: Table | Figure) -> Text:
+        return join([self.label(block), block.caption])
+
+    @property
+    def words(self) -> dict[str, str]:
+        """The few that templates need."""
         return {
-            plot: figures.draw(plot, figures.WIDE if len(figure.plots) == 1 else figures.HALF)
-            for figure in self._figures
-            for plot in figure.plots
+            "table": _("Table"),
+            "figure": _("Figure"),
+            "continued": _("(continued)"),
+            "contents": _("Contents"),
         }
 
-    def fill(self, environment: jinja2.Environment, template: str, **context: Any) -> str:
-        return environment.get_template(template).render(pages=self, **context)
+    @functools.cached_property
+    def drawings(self) -> dict[Plot | Picture, Picture]:
+        plots = {plot: figure for figure in self.figures.values() for plot in figure.plots}
+        for plot, figure in plots.items():
+            if plot not in self._drawn:
+                self._drawn[plot] = (
+                    plot if isinstance(plot, Picture) else _draw(plot, len(figure.plots) == 1)
+                )
+        return {plot: self._drawn[plot] for plot in plots}
+
+    @functools.cached_property
+    def sheets(self) -> dict[Figure, dict[str, Picture]]:
+        """Each figure as one picture, or as several if it would not fit a page, by name."""
+        return {
+            figure: {
+                self.names[figure] + f"-part-{part}" * (part > 1): sheet
+                for part, sheet in enumerate(
+                    sheets.paged([self.drawings[p] for p in figure.plots]), 1
+                )
+            }
+            for figure in self.figures.values()
+        }
+
+    @property
+    def pictures(self) -> dict[str, Picture]:
+        """All that a format may keep as files."""
+        logo = {"logo": self.setup.logo} if self.setup.logo else {}
+        return logo | {name: sheet for own in self.sheets.values() for name, sheet in own.items()}
+
+    def fill(self, dialect: Dialect, name: str = "page", **context: Any) -> str:
+        shared = {"pages": self, "document": self.document, "setup": self.setup}
+        return dialect.fill(
+            name, self.setup.templates, {**shared, "language": current(), **context}
+        )
 
 
-def make_environment(
-    autoescape: bool, finalize: Callable[[Any], Any] | None = None, **helpers: Any
-) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        undefined=jinja2.StrictUndefined,
-        autoescape=autoescape,
-        finalize=finalize,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters["plain"] = plain
-    environment.filters["kind"] = lambda block: type(block).__name__.lower()
-    environment.globals.update(palette=palette, **helpers)
-    return environment
+def _named(document: Document, kind: type[Any]) -> dict[str, Any]:
+    """A name starts with that of its model's section, if any, and a repeat is numbered."""
+    seen: Counter[str] = Counter()
+    named = {}
+    for section in document.sections:
+        for block in section.blocks:
+            if isinstance(block, kind):
+                name = f"{section.name}-" * section.name.startswith("model-") + block.name
+                seen[name] += 1
+                named[name + f"-{seen[name]}" * (seen[name] > 1)] = block
+    return named
+
+
+def _draw(plot: Plot, is_wide: bool) -> Picture:
+    # matplotlib is slow to import. With a read-only home it complains, and then copes.
+    log = logging.getLogger("matplotlib")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    from regreport.render import figures
+
+    log.setLevel(level)
+    return figures.draw(plot, figures.WIDE if is_wide else figures.HALF)

@@ -9,13 +9,15 @@ from regreport.document.blocks import Table
 from regreport.document.text import Number, Textual
 from regreport.render.numbers import split_at_point, write, write_column
 from regreport.render.palette import tint
-from regreport.render.text import plain
+from regreport.render.text import plain, printed_width
 
 _GAP = 2.4
 _WIDEST_GAP = 5.0
 # Longer text wraps, so it claims no more room than this.
 _MOST_TEXT_WIDTH = 26
 _MOST_HEADER_WIDTH = 12
+_MOST_WORD_WIDTH = 17
+_BOLD = 1.1
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Column:
     def least_width(self) -> float:
         """With the header, and any text, wrapped."""
         body = self.body_width if self.numeric else min(self.body_width, _MOST_TEXT_WIDTH)
-        return max(body, min(self.header_width, _MOST_HEADER_WIDTH))
+        word = min(_BOLD * max(map(printed_width, self.header.split(" "))), _MOST_WORD_WIDTH)
+        return max(body, min(self.header_width, max(word, _MOST_HEADER_WIDTH)))
 
     @property
     def is_ragged(self) -> bool:
@@ -72,6 +75,13 @@ class Panel:
         return min(_GAP + max(self.spare, 0) / len(self.columns), _WIDEST_GAP) / 2
 
     @property
+    def widths(self) -> list[float]:
+        """Without the padding. In a tight panel, columns give up what they can in proportion."""
+        slack = [column.width - column.least_width for column in self.columns]
+        share = min(max(-self.spare, 0) / (sum(slack) or 1), 1)
+        return [c.width - share * own for c, own in zip(self.columns, slack, strict=True)]
+
+    @property
     def rows(self) -> list[list[tuple[Column, Cell]]]:
         """Without those that a later panel has nothing for, as in a triangular matrix."""
         cells = zip(*(column.cells for column in self.columns), strict=True)
@@ -89,11 +99,11 @@ def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[P
     if table.links:
         linked = zip(stub.cells, table.links, strict=True)
         stub = replace(stub, cells=[replace(cell, link=link) for cell, link in linked])
-    sizes = [-(-len(others) // count) for count in range(1, len(others) + 1)]
+    sizes = [-(-len(others) // count) for count in range(1, len(others) + 1)] or [1]
     if table.best_break:
         sizes.insert(1, table.best_break - 1)
     for size in sizes:
-        groups = [others[start : start + size] for start in range(0, len(others), size)]
+        groups = [others[start : start + size] for start in range(0, len(others) or 1, size)]
         if all(sum(c.least_width + _GAP for c in [stub, *group]) <= room for group in groups):
             break
     spares = [room - sum(column.width + _GAP for column in [stub, *group]) for group in groups]

@@ -3,17 +3,16 @@
 import functools
 import textwrap
 
-import jinja2
-
-from regreport.render.pages import Pages, make_environment
+from regreport.render.pages import Pages
 from regreport.render.tables import Cell, Column, panels
+from regreport.render.templating import Dialect
 from regreport.render.text import cell_width
 
 _WIDTH = 100
 
 
 def render_text(pages: Pages) -> str:
-    return pages.fill(_environment(), "text/page.txt").replace("\xa0", " ").rstrip()
+    return pages.fill(_TEXT).replace("\xa0", " ").rstrip()
 
 
 def _aligned(column: Column, cell: Cell | None = None) -> str:
@@ -30,11 +29,13 @@ def _wrapped(line: str, indent: int = 0) -> str:
     return textwrap.fill(line, _WIDTH, subsequent_indent=" " * indent, break_on_hyphens=False)
 
 
-@functools.cache
-def _environment() -> jinja2.Environment:
-    return make_environment(
-        autoescape=False,
-        panels=functools.partial(panels, room=_WIDTH + 20, measure=cell_width),
-        aligned=_aligned,
-        wrapped=_wrapped,
-    )
+_TEXT = Dialect(
+    "text",
+    "txt",
+    str,
+    {
+        "panels": functools.partial(panels, room=_WIDTH + 20, measure=cell_width),
+        "aligned": _aligned,
+        "wrapped": _wrapped,
+    },
+)

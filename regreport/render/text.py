@@ -4,17 +4,25 @@ import re
 import unicodedata
 
 from regreport.document.text import Number, Textual, text
+from regreport.language import current
 from regreport.render.numbers import write
 
 # Control characters would act on a terminal and are illegal in XML; the rest reorder or hide text.
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_NARROW = frozenset(".,:;'()[]il|\xa0 ⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_HAN, _STOPS = "[\u4e00-\u9fff]", "[、。，：；（）]"
+_SEAM = "(?:\0+ \0*| \0+)"
+# Chinese needs no space where two spans meet between its own characters, or at a stop.
+_SPARE_SPACE = re.compile(f"(?<={_HAN}){_SEAM}(?={_HAN})|(?<={_STOPS}){_SEAM}|{_SEAM}(?={_STOPS})")
+_NARROW = frozenset(".,:;'()[]il|\xa0\u202f ⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def plain(value: Textual) -> str:
     spans = (write(span) if isinstance(span, Number) else span for span in text(value))
+    if current().code == "zh":
+        spans = (_UNPRINTABLE.sub(" ", span) for span in spans)
+        return _SPARE_SPACE.sub("", "\0".join(spans)).replace("\0", "")
     return _UNPRINTABLE.sub(" ", "".join(spans))
 
 

@@ -5,6 +5,7 @@ import msgspec
 from regreport.results.changes import Obstacle, Snapshot
 from regreport.results.findings import Finding
 from regreport.results.record import Record
+from regreport.results.style import Style
 
 
 class Group(Record, frozen=True):
@@ -42,6 +43,7 @@ class GroupIndex(Record, frozen=True):
     conditions: list[str] = []
     since: str | None = None
     findings: list[Finding] = []
+    style: Style = Style()
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

@@ -17,6 +17,7 @@ from regreport.results.inference import Comparison, Errors, FactorMeans, Hypothe
 from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
 from regreport.results.record import Record, Value
+from regreport.results.style import Addition, Style
 
 SCHEMA_VERSION = 1
 
@@ -89,6 +90,8 @@ class Results(Record, frozen=True):
     paper: str
     models: list[Model]
     comparison: Comparison | None
+    style: Style = Style()
+    additions: list[Addition] = []
 
     @property
     def featured(self) -> list[Model]:

@@ -3,6 +3,8 @@
 import datetime
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from regreport.document.blocks import Block, Document, Heading, Section
 from regreport.language import N_, _, ngettext
 from regreport.results.model import Model, Results
@@ -23,8 +25,9 @@ from regreport.sections import (
     summary,
     term_effects,
 )
+from regreport.sections.additions import with_additions
 from regreport.sections.labels import labelled
-from regreport.sections.phrases import all_of, day_name, kind_name, shortened
+from regreport.sections.phrases import all_of, day_name, kind_name, model_name, shortened
 
 SECTIONS: dict[str, tuple[str, Callable[[Model, Results], Iterable[Block]]]] = {
     "summary": (N_("Summary"), summary.blocks),
@@ -46,7 +49,7 @@ _MOST_TITLE_CHARACTERS = 70
 
 def document(results: Results) -> Document:
     """The chosen sections, less those that have nothing to say."""
-    models = [labelled(model) for model in results.featured]
+    models = [replace(labelled(model), name=model_name(model.name)) for model in results.featured]
     day = datetime.datetime.fromisoformat(results.created)
     names = dict.fromkeys(model.data.name for model in models)
     chosen = dict.fromkeys(
@@ -71,7 +74,8 @@ def document(results: Results) -> Document:
     sections.insert(
         0, Section("changes", _("What changed"), list(changes.blocks(models, findings.TITLES)))
     )
-    return Document(results.title or title, subtitle, byline, [s for s in sections if s.blocks])
+    sections = with_additions([s for s in sections if s.blocks], results.additions)
+    return Document(results.title or title, subtitle, byline, sections)
 
 
 def _sections(model: Model, results: Results, names: Iterable[str]) -> list[Section]:

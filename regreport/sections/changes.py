@@ -10,7 +10,7 @@ from regreport.results.changes import Changes, Obstacle, Shift
 from regreport.results.findings import Finding
 from regreport.results.model import Model
 from regreport.sections.names import INTERCEPT, stored_label
-from regreport.sections.phrases import all_of, day_name, listed, statistic
+from regreport.sections.phrases import all_of, clauses, day_name, listed, statistic
 
 _MOST_COEFFICIENTS = 25
 _MOST_NAMED = 3
@@ -84,10 +84,12 @@ def _moves(changes: Changes, finding: Finding) -> Text:
         say(_("{what} went from {old} to {new}"), what=what, **_ends(shift))
         for what, shift in named
     ]
+    if hidden := len(finding.terms) + len(others) - len(moves):
+        moves.append(say(_("{count} more"), count=hidden))
     return say(
         _("Since {day}, {moves}. Chance is unlikely to explain that."),
         day=_since(changes),
-        moves=listed(moves, len(moves) + 1, len(finding.terms) + len(others)),
+        moves=clauses(moves),
     )
 
 

@@ -12,7 +12,14 @@ from regreport.results.model import Model
 from regreport.results.plots import Plots
 from regreport.sections import findings
 from regreport.sections.names import Names
-from regreport.sections.phrases import errors_name, f_number, kind_name, listed, statistic
+from regreport.sections.phrases import (
+    errors_name,
+    f_number,
+    kind_name,
+    listed,
+    model_name,
+    statistic,
+)
 
 _MOST_ROWS = 40
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
@@ -224,8 +231,8 @@ def _remarks(models: list[Model], comparison: Comparison) -> Text:
 def _nested(comparison: Comparison, models: list[Model]) -> Table:
     body: list[list[Textual]] = [
         [
-            t.larger,
-            t.smaller,
+            model_name(t.larger),
+            model_name(t.smaller),
             Number(t.df, "count"),
             Number(t.df_residual, "count") if t.df_residual else "∞",
             f_number(t.statistic),

@@ -14,6 +14,7 @@ from regreport.results.plots import FittedCurve
 from regreport.sections.clouds import curves_over_data, density_note
 from regreport.sections.generalised import outcome
 from regreport.sections.phrases import (
+    clauses,
     confidence,
     counted,
     largest_first,
@@ -77,7 +78,7 @@ def _rows_used(model: Model) -> Text:
             counted(data.n_zero_weight, "one has the weight 0", "{count} have the weight 0")
         )
     template = _("{read}. Of these, {causes}, which leaves {used}.")
-    return say(template, read=chosen_rows(model), causes=listed(causes), used=data.n_used)
+    return say(template, read=chosen_rows(model), causes=clauses(causes), used=data.n_used)
 
 
 def _narrowed(model: Model) -> Model:

@@ -10,6 +10,7 @@ from regreport.results.degrees import DegreeChoice
 from regreport.results.model import Model, Results
 from regreport.sections.clouds import curves_over_data, error_axis
 from regreport.sections.names import Names
+from regreport.sections.phrases import percentage
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -48,6 +49,7 @@ def recommendation(choice: DegreeChoice) -> Text:
         "x": choice.predictor,
         "error": error(choice.recommended),
         "lowest": choice.lowest,
+        "margin": percentage(0.01),
         "least": error(choice.lowest),
     }
     what = (
@@ -62,8 +64,8 @@ def recommendation(choice: DegreeChoice) -> Text:
         reason = _("It predicts left-out rows best, with a LOOCV error of {error}.")
     else:
         reason = _(
-            "Its LOOCV error, {error}, is within 1% of the lowest ({least} at degree {lowest}), "
-            "and it is simpler."
+            "Its LOOCV error, {error}, is within {margin} of the lowest ({least} at degree "
+            "{lowest}), and it is simpler."
         )
     sentences.append(say(reason, **values))
     if choice.close:

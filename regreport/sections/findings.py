@@ -50,13 +50,14 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
     if not values["count"]:
         return unweighted
     worst = sorted(model.data.missing.items(), key=lambda item: -item[1])
+    columns = [say(_("{count} in {name}"), name=name, count=n) for name, n in worst]
     what = counted(
         values["count"],
         "{count} row of {total} ({share}) was left out for a missing value: {columns}.",
         "{count} rows of {total} ({share}) were left out for missing values: {columns}.",
         total=model.data.n_read,
         share=Number(values["share"], "percent"),
-        columns=listed([say(_("{count} in {name}"), name=name, count=n) for name, n in worst]),
+        columns=listed(columns),
     )
     what = join([what, unweighted if values["zero_weight"] else ""])
     if finding.severity == "note":

@@ -1,6 +1,7 @@
 """Small pieces of wording that sections share."""
 
 import datetime
+import re
 from collections.abc import Sequence
 
 from regreport.document.text import Number, Text, Textual, join, say, text
@@ -66,6 +67,15 @@ def listed(items: Sequence[Textual], most: int = _MOST_LISTED, total: int | None
     )
 
 
+def clauses(items: Sequence[Textual]) -> Text:
+    """As "a, b and c", but some languages join clauses otherwise than nouns."""
+    earlier = text(items[0])
+    for place, clause in enumerate(items[1:], 2):
+        template = _("{earlier} and {clause}") if place == len(items) else _("{earlier}, {clause}")
+        earlier = say(template, earlier=earlier, clause=clause)
+    return earlier
+
+
 def counted(count: int, one: str, many: str, **values: Textual | int) -> Text:
     """The singular or the plural template, in which {count} is the count."""
     return say(ngettext(one, many, count), count=count, **values)
@@ -90,6 +100,16 @@ def day_name(day: datetime.date) -> str:
     return _("{day} {month} {year}").format(
         day=day.day, month=_(_MONTHS[day.month - 1]), year=day.year
     )
+
+
+def model_name(name: str) -> str:
+    """In a comparison, that of `degrees` ends in the degree."""
+    found = re.fullmatch(r"(.*), degree (\d+)", name)
+    return _("{name}, degree {degree}").format(name=found[1], degree=found[2]) if found else name
+
+
+def quoted(words: str) -> str:
+    return _("“{words}”").format(words=words)
 
 
 def all_of(conditions: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from regreport.language import N_, _
 from regreport.results.description import Reading
 from regreport.results.findings import Finding
 from regreport.results.model import Model
-from regreport.sections.phrases import all_of, counted, listed, rows
+from regreport.sections.phrases import all_of, counted, listed, percentage, quoted, rows
 
 _SEPARATORS = {
     ",": N_("commas"),
@@ -30,7 +30,7 @@ def how_read(model: Model) -> Text:
         (reading.month_first, _("Dates have the month first in {items}.")),
         (
             [name for name, unit in reading.units.items() if unit == "%"],
-            _("Percentages in {items} enter as fractions: 5% is 0.05."),
+            _("Percentages in {items} enter as fractions: {five} is 0.05."),
         ),
         (
             [
@@ -42,7 +42,7 @@ def how_read(model: Model) -> Text:
         ),
     ):
         if values:
-            sentences.append(say(template, items=listed(values)))
+            sentences.append(say(template, items=listed(values), five=percentage(0.05)))
     return join(sentences)
 
 
@@ -80,7 +80,7 @@ def other_sheets(finding: Finding, model: Model) -> Text:
 
 def similar_levels(finding: Finding, model: Model) -> Text:
     groups = [
-        say(_("{levels} in {name}"), name=name, levels=listed([f"“{level}”" for level in levels]))
+        say(_("{levels} in {name}"), name=name, levels=listed([*map(quoted, levels)]))
         for name, found in finding.values["levels"].items()
         for levels in found
     ]
@@ -89,7 +89,7 @@ def similar_levels(finding: Finding, model: Model) -> Text:
             "Some levels differ only in case, spacing or the form of a character: {groups}. Each "
             "was fitted as a group of its own. If they mean the same, correct the data."
         ),
-        groups=join(groups[:3], "; "),
+        groups=join(groups[:3], _("; ")),
     )
 
 
@@ -99,7 +99,7 @@ def _form(reading: Reading) -> Textual:
         return say(
             _("The data was read as {encoding} text, separated by {separator}."),
             encoding=_ENCODINGS.get(encoding, encoding.upper()),
-            separator=_(_SEPARATORS.get(reading.sep or "", "")) or f"“{reading.sep}”",
+            separator=_(_SEPARATORS.get(reading.sep or "", "")) or quoted(reading.sep or ""),
         )
     if reading.format == "workbook":
         return say(_("The data was read from the sheet “{sheet}”."), sheet=reading.sheet or "")

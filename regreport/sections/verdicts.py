@@ -7,7 +7,7 @@ from regreport.results.findings import Finding
 from regreport.results.model import Model
 from regreport.sections import generalised
 from regreport.sections.names import Names
-from regreport.sections.phrases import listed, named_rows
+from regreport.sections.phrases import clauses, listed, named_rows
 
 _MOST_MOVED = 3
 
@@ -85,7 +85,7 @@ def influential_rows(finding: Finding, model: Model) -> Text:
     what = say(
         _("Without {rows}, {moves}."),
         rows=named_rows(model, values["rows"], values["count"]),
-        moves=listed(moves),
+        moves=clauses(moves),
     )
     without = model.diagnostics.deletion.coefficients
     has_tests = any(p is not None for p in without.p_value)

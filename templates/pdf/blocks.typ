@@ -1,4 +1,25 @@
 {# One macro for each kind of block. #}
+{% macro title() %}
+#block(width: 100%, inset: (bottom: 0.8em), stroke: (bottom: 1.2pt + accent), {
+  {% if setup.logo %}
+  block(below: 1.4em, image({{ files[setup.logo] }}, width: {{ setup.logo.width }}in))
+  {% endif %}
+  block(text(19pt, accent, weight: "bold", {{ document.title | plain }}))
+  block(above: 1em, {{ document.subtitle | plain }})
+  {% if setup.author %}
+  block(above: 0.7em, {{ setup.author }})
+  {% endif %}
+  note({{ document.byline | plain }})
+})
+{% endmacro %}
+
+{# What a letterhead changes: the foot of each page, and any set and show rules. #}
+{% macro footer() %}
+#context align(center, text(9pt, muted, counter(page).display("1 / 1", both: true)))
+{% endmacro %}
+
+{% macro style() %}{% endmacro %}
+
 {% macro heading(block) %}
 #heading(level: 2, {{ block.text | plain }})
 {% endmacro %}
@@ -34,20 +55,20 @@ op({{ node.text }})
 {%- elif node.kind == "digits" -%}
 {{ node.text }}
 {%- elif node.kind == "row" -%}
-{% for part in node.parts %}{{ maths(part) }} {% endfor %}
+{% for part in node.parts %}{{ blocks.maths(part) }} {% endfor %}
 {%- elif node.kind == "hat" -%}
-hat({{ maths(node.parts[0]) }} )
+hat({{ blocks.maths(node.parts[0]) }} )
 {%- elif node.kind == "norm" -%}
-norm({{ maths(node.parts[0]) }} )
+norm({{ blocks.maths(node.parts[0]) }} )
 {%- elif node.kind == "fraction" -%}
-frac({{ maths(node.parts[0]) }} , {{ maths(node.parts[1]) }} )
+frac({{ blocks.maths(node.parts[0]) }} , {{ blocks.maths(node.parts[1]) }} )
 {%- else -%}
-attach({{ maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %}t{% endif %}: {{ maths(node.parts[1]) }} )
+attach({{ blocks.maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %}t{% endif %}: {{ blocks.maths(node.parts[1]) }} )
 {%- endif %}
 {%- endmacro %}
 
 {% macro equation(block) %}
-#math.equation(block: true, alt: {{ block.alt }}, ${% for part in block.parts %}{{ maths(part) }} {% if not loop.last %}wide {% endif %}{% endfor %}$.body)
+#math.equation(block: true, alt: {{ block.alt }}, ${% for part in block.parts %}{{ blocks.maths(part) }} {% if not loop.last %}wide {% endif %}{% endfor %}$.body)
 {% endmacro %}
 
 {% macro facts(block) %}
@@ -67,7 +88,7 @@ attach({{ maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %}t{% en
     columns: (5.2em, 1fr), inset: (y: 0.6em), stroke: (top: hairline),
     {% for callout in block.callouts %}
     text(rgb({{ palette.TONES[callout.tone] }}), weight: "bold", {{ callout.badge }}),
-    strong({{ callout.title | plain ~ "." }}) + " " + {{ callout.text | plain }},
+    strong({{ callout.opening | plain }}) + " " + {{ callout.text | plain }},
     {% endfor %}
   )
 })
@@ -90,9 +111,9 @@ link({{ content.link }}, underline({{ content.head }}))
 {% for panel in panels(block) %}
 #block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.rows | length > 20 }}, {
   {% if loop.first %}
-  block(sticky: true, below: 0.7em, caption({{ "Table %d." % pages.numbers[block] }}, {{ block.caption | plain }}))
+  block(sticky: true, below: 0.7em, caption({{ pages.label(block) }}, {{ block.caption | plain }}))
   {% else %}
-  block(sticky: true, below: 0.7em, caption({{ "Table %d, continued." % pages.numbers[block] }}, ""))
+  block(sticky: true, below: 0.7em, caption({{ pages.label(block, true) }}, ""))
   {% endif %}
   text(9pt, number-width: "tabular", table(
     columns: ({% for column in panel.columns %}{% if not panel.is_tight %}auto{% elif column.numeric %}{{ column.least_width + 2 * panel.padding }} * digit{% else %}{{ column.least_width }}fr{% endif %}, {% endfor %}),
@@ -104,12 +125,12 @@ link({{ content.link }}, underline({{ content.head }}))
       table.hline(stroke: 0.4pt + ink),
     ),
     {% for row in panel.rows %}
-    {% for column, content in row %}{{ cell(column, content) }}, {% endfor +%}
+    {% for column, content in row %}{{ blocks.cell(column, content) }}, {% endfor +%}
     {% endfor %}
     table.hline(stroke: 0.8pt + ink),
   ))
-  {% if loop.last and block.notes | select | list %}
-  note({{ block.notes | select | map("plain") | join(" ") }})
+  {% if loop.last and block.note %}
+  note({{ block.note | plain }})
   {% endif %}
 })
 {% endfor %}
@@ -126,10 +147,10 @@ link({{ content.link }}, underline({{ content.head }}))
   block(width: 100%, sticky: {{ loop.last }}, breakable: false, spacing: 0.7em, align(center, grid(
     columns: {{ [block.plots | length, 2] | min }} * (1fr,), gutter: 0.8em,
     {% for plot in row %}
-    image({{ files[plot] }}, width: {{ pages.drawings[plot].width }}in, alt: {{ plot.alt | plain }}),
+    image({{ files[pages.drawings[plot]] }}, width: {{ pages.drawings[plot].width }}in, alt: {{ plot.alt | plain }}),
     {% endfor %}
   )))
   {% endfor %}
-  block(above: 0.7em, breakable: false, caption({{ "Figure %d." % pages.numbers[block] }}, {{ block.caption | plain }}))
+  block(above: 0.7em, breakable: false, caption({{ pages.label(block) }}, {{ block.caption | plain }}))
 })
 {% endmacro %}

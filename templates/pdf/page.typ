@@ -1,22 +1,20 @@
 {# Each {{ value }} becomes a Typst string or number literal, so use it where Typst expects code. #}
-{% import "pdf/blocks.typ" as blocks with context %}
-{% set document = pages.document %}
 #let ink = rgb({{ palette.INK }})
 #let muted = rgb({{ palette.MUTED }})
 #let hairline = 0.5pt + rgb({{ palette.RULE }})
-#let accent = rgb({{ palette.ACCENT }})
+#let accent = rgb({{ setup.accent }})
 #let wash = rgb({{ palette.WASH }})
 #let digit = 0.47em
 
-#set document(title: {{ document.title | plain }})
+#set document(title: {{ document.title | plain }}, author: {{ setup.author }})
 #set text(
-  font: "Libertinus Serif",
-  size: 10.5pt, fill: ink, lang: "en", ligatures: false, number-type: "lining",
+  font: ("Libertinus Serif", {% if language.code == "zh" %}"Noto Serif CJK SC", {% endif %}),
+  size: 10.5pt, fill: ink, lang: {{ language.code }}, ligatures: false, number-type: "lining",
 )
 #set page(
-  paper: {{ "us-letter" if paper == "letter" else paper }},
+  paper: {{ "us-letter" if setup.paper == "letter" else setup.paper }},
   margin: (x: 21mm, top: 20mm, bottom: 22mm),
-  footer: context align(center, text(9pt, muted, counter(page).display("1 / 1", both: true))),
+  footer: [{{ blocks.footer() }}],
 )
 #set par(leading: 0.6em, spacing: 1.1em)
 #set list(indent: 0.6em, spacing: 0.7em)
@@ -25,20 +23,25 @@
 #show heading.where(level: 2): set text(11pt)
 #show heading: set block(above: 1.7em, below: 0.8em)
 // A long name with no spaces may break anywhere, rather than run off the page.
-#show regex("[^\\s\u{a0}]{28,}"): word => word.text.clusters().join(box())
+#show regex("[^\\s\u{a0}\u{2e80}-\u{ffef}]{28,}"): word => word.text.clusters().join(box())
 
 #let note(body) = block(above: 0.7em, text(8.5pt, muted, body))
-#let caption(label, body) = text(9.5pt, strong(label) + " " + body)
+#let caption(label, body) = text(9.5pt, if label != "" { strong(label) + " " } + body)
 #let decimal(head, tail, width) = box(head + box(width: width * digit, align(left, box(width: 30em, tail))))
 
-#block(width: 100%, inset: (bottom: 0.8em), stroke: (bottom: 1.2pt + accent), {
-  block(text(19pt, accent, weight: "bold", {{ document.title | plain }}))
-  block(above: 1em, {{ document.subtitle | plain }})
-  note({{ document.byline | plain }})
-})
+{{ blocks.style() }}
+{% if pages.alone %}
+{% set panel = panels(pages.alone)[0] %}
+{% set width = [panel.widths | sum + 2 * panel.padding * panel.columns | length, 50] | max %}
+#set page(width: calc.min({{ width }} * 0.47 * 9pt, 168mm) + 6mm, height: auto, margin: 3mm, footer: none)
+{% else %}
+{{ blocks.title() }}
+{% endif %}
 
 {% for section in document.sections %}
+{% if section.title %}
 #heading({{ section.title | plain }})
+{% endif %}
 
 {% for block in section.blocks %}
 {{ blocks[block | kind](block) }}

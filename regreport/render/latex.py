@@ -1,0 +1,42 @@
+"""A LaTeX document with booktabs tables, or one table or figure as a fragment."""
+
+import functools
+
+from markupsafe import Markup
+
+from regreport.render import tex_text, typesetter
+from regreport.render.pages import Pages
+from regreport.render.tables import panels
+from regreport.render.templating import Dialect
+from regreport.render.text import printed_width
+
+# In digits of the tables' font.
+_ROOM = 100
+
+_LATEX = Dialect(
+    "tex",
+    "tex",
+    tex_text.escaped,
+    {
+        "panels": functools.partial(panels, room=_ROOM, measure=printed_width),
+        "formula": lambda node: Markup(tex_text.formula(node)),
+        "scripts": tex_text.scripts,
+        # An address is already quoted, so only its % could act on TeX.
+        "address": lambda link: Markup(link.replace("%", r"\%")),
+    },
+    # Jinja2's own braces would be lost among TeX's.
+    {
+        "block_start_string": "<%", "block_end_string": "%>",
+        "variable_start_string": "<<", "variable_end_string": ">>",
+        "comment_start_string": "<#", "comment_end_string": "#>",
+    },
+)  # fmt: skip
+
+
+def render(pages: Pages, folder: str) -> bytes:
+    return pages.fill(_LATEX, file=lambda name: Markup(f"{folder}/{name}.pdf")).encode()
+
+
+def figures(pages: Pages) -> dict[str, bytes]:
+    made = typesetter.pdfs(list(pages.pictures.values()), pages.setup.created)
+    return {f"{name}.pdf": pdf for name, pdf in zip(pages.pictures, made, strict=True)}

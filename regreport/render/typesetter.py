@@ -1,0 +1,100 @@
+"""Typst, which sets the PDF and turns pictures into PNG and PDF."""
+
+import datetime
+import functools
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import typst
+
+from regreport.document.plots import Picture
+from regreport.errors import OutputError
+
+PIXELS_PER_INCH = 200
+_MISSING_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
+_CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "FULLWIDTH", "IDEOGRAPHIC")
+_BEYOND_OWN_FONT = re.compile("[^\0-\u017fΑ-ω–—‘’“”†…\u202f⁰⁴-⁹⁻−√∞≈]")
+
+
+class TypesettingError(OutputError):
+    """`line` is that of the source at fault, or empty."""
+
+    def __init__(self, problem: str, line: str) -> None:
+        super().__init__(f"Cannot make the PDF: {problem}. The HTML report has no such limit.")
+        self.problem, self.line = problem, line
+
+
+def archival_pdf(
+    source: str, files: Mapping[str, bytes], created: datetime.datetime | None = None
+) -> bytes:
+    """PDF/A, which forbids the empty box that a font shows for a glyph it lacks."""
+    return _compile(source, files, pdf_standards="a-2b", timestamp=created)[0]
+
+
+def page_images(source: str, files: Mapping[str, bytes], format: str) -> list[bytes]:
+    """As "png" or "svg"."""
+    _require_glyphs(source, files)
+    return _compile(source, files, format=format, ppi=PIXELS_PER_INCH)
+
+
+def pngs(pictures: Sequence[Picture]) -> list[bytes]:
+    return page_images(*_project(pictures), "png") if pictures else []
+
+
+def pdfs(pictures: Sequence[Picture], created: datetime.datetime) -> list[bytes]:
+    """Of the version that every TeX takes."""
+    _require_glyphs(*_project(pictures))
+    return [
+        _compile(*_project([picture]), pdf_standards="1.5", timestamp=created)[0]
+        for picture in pictures
+    ]
+
+
+def _project(pictures: Sequence[Picture]) -> tuple[str, dict[str, bytes]]:
+    pages = (
+        f"#page(width: {p.width:.4f}in, height: {p.height:.4f}in, margin: 0pt, "
+        f'image("{k}.svg", width: 100%, height: 100%))'
+        for k, p in enumerate(pictures)
+    )
+    return "\n".join(pages), {f"{k}.svg": picture.svg for k, picture in enumerate(pictures)}
+
+
+def _require_glyphs(source: str, files: Mapping[str, bytes]) -> None:
+    texts = [source, *(content.decode() for content in files.values() if not content.isascii())]
+    if any(map(_BEYOND_OWN_FONT.search, texts)):
+        archival_pdf(source, files)
+
+
+def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> list[bytes]:
+    project: Any = {"main.typ": source.encode(), **files}
+    try:
+        made: Any = typst.compile(project, font_paths=_fonts(), **options)
+    except typst.TypstError as error:
+        if missing := _MISSING_GLYPH.search(error.message):
+            raise _no_font(missing[1]) from None
+        place = re.search(r"main\.typ:(\d+):", error.diagnostic)
+        line = source.split("\n")[int(place[1]) - 1] if place else ""
+        raise TypesettingError(error.message, line) from None
+    return made if isinstance(made, list) else [made]
+
+
+def _no_font(text: str) -> OutputError:
+    name = unicodedata.name(text[0], "")
+    if name.startswith(_CJK_SCRIPTS):
+        font = "Noto Serif CJK (Debian and Ubuntu: fonts-noto-cjk)"
+    elif unicodedata.category(text[0]) == "So":
+        font = "Noto Color Emoji or Noto Sans Symbols (Debian and Ubuntu: fonts-noto)"
+    else:
+        font = "the Noto font for its script (Debian and Ubuntu: fonts-noto-core)"
+    return OutputError(
+        f"No installed font has {text!r} ({name or 'unnamed'}), which the report needs. "
+        f"Install {font}, or save the report as HTML."
+    )
+
+
+@functools.cache
+def _fonts() -> typst.Fonts:
+    """Typst's own, which set the report, and the system's, for scripts that those lack."""
+    return typst.Fonts()
