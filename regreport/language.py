@@ -12,7 +12,10 @@ CATALOGUES = Path(__file__).with_name("locale")
 
 
 class Language(NamedTuple):
-    """Whole numbers with fewer digits than `fewest_grouped` have no `thousands` mark."""
+    """Whole numbers with fewer digits than `fewest_grouped` have no `thousands` mark.
+
+    `fonts` are preferred for its script, where they are installed.
+    """
 
     code: str
     tag: str
@@ -20,12 +23,13 @@ class Language(NamedTuple):
     thousands: str = ","
     fewest_grouped: int = 4
     percent: str = "%"
+    fonts: tuple[str, ...] = ()
 
 
 LANGUAGES = {
     "en": Language("en", "en-GB"),
     "es": Language("es", "es-ES", ",", "\u202f", 5, "\u202f%"),
-    "zh": Language("zh", "zh-CN"),
+    "zh": Language("zh", "zh-CN", fonts=("Noto Serif CJK SC", "Songti SC", "SimSun")),
 }
 
 _current = ContextVar("language", default=LANGUAGES["en"])

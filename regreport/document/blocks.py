@@ -116,7 +116,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
-    title: str
+    title: Textual
     subtitle: str
     byline: str
     sections: Sequence[Section]

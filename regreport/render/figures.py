@@ -20,6 +20,7 @@ from matplotlib.ticker import MaxNLocator
 
 from regreport.document.plots import Axis, HeatMap, Intervals, Picture, Plot
 from regreport.document.text import Number, Style
+from regreport.language import current
 from regreport.render import palette
 from regreport.render.layers import draw_layer
 from regreport.render.numbers import write
@@ -67,7 +68,8 @@ class Ticks(NamedTuple):
 
 
 def draw(plot: Plot, width: float) -> Picture:
-    with _DRAWING, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    style = _STYLE | {"font.sans-serif": [*current().fonts, *_STYLE["font.sans-serif"]]}
+    with _DRAWING, matplotlib.style.context(["default", style]), warnings.catch_warnings():
         # Text stays text in the SVG, so it is the viewer's fonts that supply the glyphs.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure()

@@ -63,8 +63,5 @@ def _image(pages: Pages, format: str) -> bytes:
     whole = sheets.joined(list(pages.drawings.values()))
     if format == "svg":
         return whole.svg
-    return (
-        typesetter.pngs([whole])
-        if format == "png"
-        else typesetter.pdfs([whole], pages.setup.created)
-    )[0]
+    [(_, _, content)] = typesetter.converted([("", whole)], format, pages.setup.created)
+    return content

@@ -11,7 +11,7 @@ from regreport.render.templating import Dialect
 from regreport.render.text import printed_width
 
 # In digits of the tables' font.
-_ROOM = 100
+_ROOM = 101
 
 _LATEX = Dialect(
     "tex",
@@ -38,5 +38,5 @@ def render(pages: Pages, folder: str) -> bytes:
 
 
 def figures(pages: Pages) -> dict[str, bytes]:
-    made = typesetter.pdfs(list(pages.pictures.values()), pages.setup.created)
-    return {f"{name}.pdf": pdf for name, pdf in zip(pages.pictures, made, strict=True)}
+    made = typesetter.converted(pages.pictures(), "pdf", pages.setup.created)
+    return {f"{name}.pdf": pdf for name, _, pdf in made}

@@ -13,7 +13,7 @@ from regreport.render.templating import Dialect
 from regreport.render.tex_text import formula
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$#~&@^{}]|^[-+=:%]|:(?=\w+:|//)|(?<=www)\.")
-_NUMBERING = re.compile(r"^(\(?\w{1,9})([.)])(?= |$)")
+_NUMBERING = re.compile(r"^(\(?(?:\d{1,9}|[A-Za-z]|[ivxIVX]+))([.)])(?= |$)")
 
 
 def render(pages: Pages, folder: str) -> bytes:
@@ -22,7 +22,7 @@ def render(pages: Pages, folder: str) -> bytes:
 
 
 def figures(pages: Pages) -> dict[str, bytes]:
-    return {f"{name}.svg": picture.svg for name, picture in pages.pictures.items()}
+    return {f"{name}.svg": picture.svg for name, picture in pages.pictures()}
 
 
 def _escaped(value: object) -> str:

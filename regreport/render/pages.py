@@ -6,6 +6,7 @@ import datetime
 import functools
 import logging
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -45,7 +46,7 @@ class Pages:
             for named in (self.tables, self.figures)
             for block, number in zip(named.values(), count(1))
         }
-        self._drawn: dict[Plot | Picture, Picture] = {}
+        self._drawn: dict[Plot, Picture] = {}
 
     def only(self, block: Table | Figure) -> Pages:
         name = self.names[block]
@@ -76,32 +77,27 @@ class Pages:
 
     @functools.cached_property
     def drawings(self) -> dict[Plot | Picture, Picture]:
-        plots = {plot: figure for figure in self.figures.values() for plot in figure.plots}
-        for plot, figure in plots.items():
-            if plot not in self._drawn:
-                self._drawn[plot] = (
-                    plot if isinstance(plot, Picture) else _draw(plot, len(figure.plots) == 1)
-                )
-        return {plot: self._drawn[plot] for plot in plots}
+        return {plot: self._drawing(plot, f) for f in self.figures.values() for plot in f.plots}
 
-    @functools.cached_property
-    def sheets(self) -> dict[Figure, dict[str, Picture]]:
-        """Each figure as one picture, or as several if it would not fit a page, by name."""
-        return {
-            figure: {
-                self.names[figure] + f"-part-{part}" * (part > 1): sheet
-                for part, sheet in enumerate(
-                    sheets.paged([self.drawings[p] for p in figure.plots]), 1
-                )
-            }
-            for figure in self.figures.values()
-        }
+    def sheets(self, figure: Figure) -> dict[str, Picture]:
+        """A figure as one picture, or as several if it would not fit a page, by name."""
+        parts = sheets.paged([self._drawing(plot, figure) for plot in figure.plots])
+        name = self.names[figure]
+        return {name + f"-part-{k}" * (k > 1): sheet for k, sheet in enumerate(parts, 1)}
 
-    @property
-    def pictures(self) -> dict[str, Picture]:
-        """All that a format may keep as files."""
-        logo = {"logo": self.setup.logo} if self.setup.logo else {}
-        return logo | {name: sheet for own in self.sheets.values() for name, sheet in own.items()}
+    def pictures(self) -> Iterator[tuple[str, Picture]]:
+        """All that a format may keep as files, each drawn as it is asked for."""
+        if self.setup.logo:
+            yield "logo", self.setup.logo
+        for figure in self.figures.values():
+            yield from self.sheets(figure).items()
+
+    def _drawing(self, plot: Plot | Picture, figure: Figure) -> Picture:
+        if isinstance(plot, Picture):
+            return plot
+        if plot not in self._drawn:
+            self._drawn[plot] = _draw(plot, len(figure.plots) == 1)
+        return self._drawn[plot]
 
     def fill(self, dialect: Dialect, name: str = "page", **context: Any) -> str:
         shared = {"pages": self, "document": self.document, "setup": self.setup}

@@ -20,7 +20,7 @@ def render(pages: Pages, format: str = "pdf") -> bytes:
     try:
         if format == "pdf":
             return typesetter.archival_pdf(source, files, pages.setup.created)
-        return typesetter.page_images(source, files, format)[0]
+        return typesetter.page_image(source, files, format)
     except typesetter.TypesettingError as error:
         if where := _TYPST.blamed(pages.setup.templates, error.line):
             raise OutputError(

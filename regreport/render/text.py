@@ -1,5 +1,6 @@
 """Running text as plain characters, and about how much room it takes."""
 
+import functools
 import re
 import unicodedata
 
@@ -31,6 +32,7 @@ def cell_width(written: str) -> int:
     return sum(0 if unicodedata.combining(c) else 1 + _is_wide(c) for c in written)
 
 
+@functools.lru_cache(maxsize=4096)
 def printed_width(written: str) -> float:
     """In digits of a proportional font, erring on the wide side."""
     return sum(map(_printed_width, written))

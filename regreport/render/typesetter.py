@@ -4,13 +4,14 @@ import datetime
 import functools
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import typst
 
 from regreport.document.plots import Picture
 from regreport.errors import OutputError
+from regreport.parallel import mapped
 
 PIXELS_PER_INCH = 200
 _MISSING_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
@@ -30,35 +31,33 @@ def archival_pdf(
     source: str, files: Mapping[str, bytes], created: datetime.datetime | None = None
 ) -> bytes:
     """PDF/A, which forbids the empty box that a font shows for a glyph it lacks."""
-    return _compile(source, files, pdf_standards="a-2b", timestamp=created)[0]
+    return _compile(source, files, pdf_standards="a-2b", timestamp=created)
 
 
-def page_images(source: str, files: Mapping[str, bytes], format: str) -> list[bytes]:
+def page_image(source: str, files: Mapping[str, bytes], format: str) -> bytes:
     """As "png" or "svg"."""
     _require_glyphs(source, files)
     return _compile(source, files, format=format, ppi=PIXELS_PER_INCH)
 
 
-def pngs(pictures: Sequence[Picture]) -> list[bytes]:
-    return page_images(*_project(pictures), "png") if pictures else []
+def converted(
+    pictures: Iterable[tuple[str, Picture]], format: str, created: datetime.datetime
+) -> Iterator[tuple[str, Picture, bytes]]:
+    """To "png" or "pdf", on other threads while the next is being drawn."""
 
+    def convert(picture: Picture) -> bytes:
+        size = f"width: {picture.width:.4f}in, height: {picture.height:.4f}in"
+        source, files = (
+            f'#page({size}, margin: 0pt, image("0.svg", {size}))',
+            {"0.svg": picture.svg},
+        )
+        if format == "png":
+            return page_image(source, files, format)
+        _require_glyphs(source, files)
+        # The version that every TeX takes.
+        return _compile(source, files, pdf_standards="1.5", timestamp=created)
 
-def pdfs(pictures: Sequence[Picture], created: datetime.datetime) -> list[bytes]:
-    """Of the version that every TeX takes."""
-    _require_glyphs(*_project(pictures))
-    return [
-        _compile(*_project([picture]), pdf_standards="1.5", timestamp=created)[0]
-        for picture in pictures
-    ]
-
-
-def _project(pictures: Sequence[Picture]) -> tuple[str, dict[str, bytes]]:
-    pages = (
-        f"#page(width: {p.width:.4f}in, height: {p.height:.4f}in, margin: 0pt, "
-        f'image("{k}.svg", width: 100%, height: 100%))'
-        for k, p in enumerate(pictures)
-    )
-    return "\n".join(pages), {f"{k}.svg": picture.svg for k, picture in enumerate(pictures)}
+    return mapped(lambda named: (*named, convert(named[1])), pictures)
 
 
 def _require_glyphs(source: str, files: Mapping[str, bytes]) -> None:
@@ -67,7 +66,7 @@ def _require_glyphs(source: str, files: Mapping[str, bytes]) -> None:
         archival_pdf(source, files)
 
 
-def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> list[bytes]:
+def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> bytes:
     project: Any = {"main.typ": source.encode(), **files}
     try:
         made: Any = typst.compile(project, font_paths=_fonts(), **options)
@@ -77,7 +76,7 @@ def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> list[by
         place = re.search(r"main\.typ:(\d+):", error.diagnostic)
         line = source.split("\n")[int(place[1]) - 1] if place else ""
         raise TypesettingError(error.message, line) from None
-    return made if isinstance(made, list) else [made]
+    return bytes(made[0] if isinstance(made, list) else made)
 
 
 def _no_font(text: str) -> OutputError:

@@ -4,6 +4,7 @@ import datetime
 import functools
 import io
 import zipfile
+from collections.abc import Mapping
 from typing import Any
 
 from markupsafe import escape
@@ -19,7 +20,7 @@ from regreport.render.text import plain, printed_width
 docx = require("docx", "office", "A Word document", "python-docx")
 
 # In digits of the tables' font.
-_ROOM = 104
+_ROOM = 110
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _THUMBNAIL = "http://schemas.openxmlformats.org/package/2006/relationships/metadata/thumbnail"
 
@@ -35,33 +36,32 @@ _WORD = Dialect(
 
 
 def render(pages: Pages) -> bytes:
-    document = docx.Document()
-    part, made = document.part, typesetter.pngs(list(pages.pictures.values()))
-    images = {
-        name: (number, part.get_or_add_image(io.BytesIO(png))[0])
-        for number, (name, png) in enumerate(zip(pages.pictures, made, strict=True), 1)
-    }
+    document, images = docx.Document(), {}
+    part, made = document.part, typesetter.converted(pages.pictures(), "png", pages.setup.created)
+    for number, (name, picture, png) in enumerate(made, 1):
+        images[name] = picture, number, part.get_or_add_image(io.BytesIO(png))[0]
     link = functools.partial(part.relate_to, reltype=f"{_RELATIONS}/hyperlink", is_external=True)
-    document.element.body[:] = _parsed(pages, "page", images=images, link=link)
-    footer = document.sections[0].footer
-    footer.is_linked_to_previous = False
-    footer.part.element[:] = _parsed(pages, "footer")
-    document.styles.element[:] = _parsed(pages, "styles")
-    document.settings.element[:] = _parsed(pages, "settings")
-    part.numbering_part.element[:] = _parsed(pages, "numbering")
+    footer, footer_id = part.add_footer_part()
+    written = {
+        part.partname: _xml(pages, "page", images=images, link=link, footer_id=footer_id),
+        footer.partname: _xml(pages, "footer"),
+        **{f"/word/{name}.xml": _xml(pages, name) for name in ("styles", "settings", "numbering")},
+    }
     _describe(document, pages)
     document.save(saved := io.BytesIO())
-    return _undated(saved)
+    return _repacked(saved, written)
 
 
-def _parsed(pages: Pages, name: str, **context: Any) -> list[Any]:
-    source = pages.fill(_WORD, name, **context)
+def _xml(pages: Pages, name: str, **context: Any) -> bytes:
+    source = pages.fill(_WORD, name, **context).strip()
     try:
-        return list(docx.oxml.parse_xml(source.encode()))
+        if pages.setup.templates:
+            docx.oxml.parse_xml(source.encode())
     except SyntaxError as error:
         line = source.split("\n")[(error.lineno or 1) - 1]
         where = _WORD.blamed(pages.setup.templates, line) or "Cannot make the Word document"
         raise OutputError(f"{where}: the XML is not well formed. {error.msg}.") from None
+    return b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n' + source.encode()
 
 
 def _describe(document: Any, pages: Pages) -> None:
@@ -76,10 +76,10 @@ def _describe(document: Any, pages: Pages) -> None:
                 del relations[key]
 
 
-def _undated(saved: io.BytesIO) -> bytes:
-    """So that the same report has the same bytes."""
-    with zipfile.ZipFile(saved) as dated, zipfile.ZipFile(output := io.BytesIO(), "w") as undated:
-        for name in dated.namelist():
+def _repacked(saved: io.BytesIO, written: Mapping[str, bytes]) -> bytes:
+    """With our parts in place of the blank ones, and no dates, so that bytes can be compared."""
+    with zipfile.ZipFile(saved) as blank, zipfile.ZipFile(output := io.BytesIO(), "w") as filled:
+        for name in blank.namelist():
             how = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            undated.writestr(zipfile.ZipInfo(name), dated.read(name), how)
+            filled.writestr(zipfile.ZipInfo(name), written.get(f"/{name}") or blank.read(name), how)
     return output.getvalue()

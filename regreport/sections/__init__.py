@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from regreport.document.blocks import Block, Document, Heading, Section
+from regreport.document.text import Textual, say
 from regreport.language import N_, _, ngettext
 from regreport.results.model import Model, Results
 from regreport.sections import (
@@ -106,7 +107,7 @@ def _several(models: list[Model], results: Results) -> list[Section]:
     return sections
 
 
-def _title(model: Model) -> str:
+def _title(model: Model) -> Textual:
     if model.kind == "collinearity":
         return _("Collinearity of the predictors")
     inputs = list(dict.fromkeys(name for term in model.terms for name in term.inputs))
@@ -131,4 +132,4 @@ def _title(model: Model) -> str:
     }[model.kind]
     if model.penalisation and 0 < model.penalisation.l1_ratio < 1:
         template = _("Elastic net regression of {y} on {x}")
-    return template.format(kind=kind_name(model), y=response, x=named)
+    return say(template, kind=kind_name(model), y=response, x=named)

@@ -13,7 +13,7 @@
 {% endmacro %}
 
 {% macro picture(name) %}
-{% set drawn, (number, relation) = pages.pictures[name], images[name] %}
+{% set drawn, number, relation = images[name] %}
 {% set scale = 914400 * [1, 8.6 / drawn.height] | min %}
 {% set size %}cx="{{ (drawn.width * scale) | int }}" cy="{{ (drawn.height * scale) | int }}"{% endset %}
 <w:r><w:drawing><wp:inline><wp:extent {{ size }}/><wp:docPr id="{{ number }}" name="{{ name }}" descr="{{ drawn.alt | plain }}"/>
@@ -132,15 +132,15 @@
 </w:p></w:tc>
 {% endmacro %}
 
-{# A short table stays whole. #}
+{# A short table stays whole. Widths are estimated on the wide side. #}
 {% macro table(block) %}
 {% for panel in panels(block) %}
-{% set padding, rows = (90 * panel.padding) | int, panel.rows %}
+{% set padding, rows = (86 * panel.padding) | int, panel.rows %}
 {% set widths = [] %}
-{% for width in panel.widths %}{% set _ = widths.append((90 * width) | int + 2 * padding + 20) %}{% endfor %}
+{% for width in panel.widths %}{% set _ = widths.append((86 * width) | int + 2 * padding) %}{% endfor %}
 {{ blocks.caption(block, not loop.first) }}
 <w:tbl><w:tblPr><w:tblStyle w:val="ThreeRules"/><w:tblW w:w="{{ widths | sum }}" w:type="dxa"/><w:tblLayout w:type="fixed"/>
-<w:tblCellMar><w:left w:w="{{ padding - 20 }}" w:type="dxa"/><w:right w:w="{{ padding - 20 }}" w:type="dxa"/></w:tblCellMar></w:tblPr>
+<w:tblCellMar><w:left w:w="{{ padding - 35 }}" w:type="dxa"/><w:right w:w="{{ padding - 35 }}" w:type="dxa"/></w:tblCellMar></w:tblPr>
 <w:tblGrid>{% for width in widths %}<w:gridCol w:w="{{ width }}"/>{% endfor %}</w:tblGrid>
 <w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>
 {% for column in panel.columns %}
@@ -158,7 +158,7 @@
 {% endmacro %}
 
 {% macro figure(block) %}
-{% for name in pages.sheets[block] %}
+{% for name in pages.sheets(block) %}
 <w:p><w:pPr><w:pStyle w:val="Figure"/></w:pPr>{{ blocks.picture(name) }}</w:p>
 {% endfor %}
 {{ blocks.caption(block) }}

@@ -8,7 +8,7 @@
 
 #set document(title: {{ document.title | plain }}, author: {{ setup.author }})
 #set text(
-  font: ("Libertinus Serif", {% if language.code == "zh" %}"Noto Serif CJK SC", {% endif %}),
+  font: ("Libertinus Serif", {% for font in language.fonts %}{{ font }}, {% endfor %}),
   size: 10.5pt, fill: ink, lang: {{ language.code }}, ligatures: false, number-type: "lining",
 )
 #set page(

@@ -10,8 +10,9 @@ from click.testing import CliRunner
 import regreport as rr
 from regreport import progress
 from regreport.api.data import DataOptions
+from regreport.api.layout import ReportOptions, StyleOptions
 from regreport.cli import main
-from regreport.options import DATA_OPTIONS, REPORT_OPTIONS, VERBS
+from regreport.options import DATA_OPTIONS, REPORT_OPTIONS, STYLE_OPTIONS, VERBS
 from tests.support import POTATOES
 
 FORMULA = "yield ~ poly(rain, 8, raw=True)"
@@ -82,7 +83,7 @@ def test_fail_on(run, tmp_path, level, status):
         (["yield ~ poly(rain, 20, raw=True)", "p.csv"], 1, "ridge or lasso"),
         (["yield ~ rain", "absent.csv"], 1, "Cannot read absent.csv"),
         (["yield ~ rain", "*.tsv"], 1, "no files of data"),
-        (["yield ~ rain", "absent.csv", "-o", "r.xyz"], 2, ".html, .pdf or .json"),
+        (["yield ~ rain", "absent.csv", "-o", "r.xyz"], 2, ".html, .pdf, .docx"),
         (["yield ~ rain", "absent.csv", "-o", "absent/r.pdf"], 1, "no folder absent"),
         (["yield ~ rain", "p.csv", "-o", "p.csv/r.pdf"], 1, "Cannot write"),
         (["yield ~ rain", "p.csv", "-o", "p.csv"], 2, "is the input"),
@@ -112,7 +113,8 @@ def test_python_and_the_command_line_have_the_same_options():
     for name, verb in VERBS.items():
         assert {option.name for option in verb.options} == keywords(getattr(rr, name))
     assert {option.name for option in DATA_OPTIONS} == set(DataOptions.__annotations__)
-    assert {option.name for option in REPORT_OPTIONS} == keywords(rr.Fit.report)
+    assert {option.name for option in REPORT_OPTIONS} == ReportOptions.__optional_keys__
+    assert {option.name for option in STYLE_OPTIONS} == StyleOptions.__optional_keys__
 
 
 def imported_by(*words, **environment):

@@ -64,7 +64,7 @@ def path(job):
     ("target", "count", "stop", "expected"),
     [
         ("regreport.sources.files.load", 1, signal.SIGKILL, ["old"] * 3),
-        ("regreport.api.reports.render_html", 1, signal.SIGKILL, ["old"] * 3),
+        ("regreport.render.html.render", 1, signal.SIGKILL, ["old"] * 3),
         ("os.fsync", 3, signal.SIGKILL, ["old"] * 3),
         ("os.fsync", 3, signal.SIGTERM, ["old"] * 3),
         ("pathlib.Path.replace", 2, signal.SIGTERM, ["new"] * 3),
