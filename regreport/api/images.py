@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from regreport.document.plots import Picture
 from regreport.errors import UsageError
 from regreport.render.sheets import svg_of
 from regreport.results.style import Image
@@ -18,6 +19,7 @@ MOST_BYTES = 20 * 2**20
 # The most width and height, in inches.
 LOGO, FIGURE = (2.6, 0.6), (6.4, 7.6)
 _PIXELS_PER_INCH = 96
+_TEXT = re.compile(rb"<(\w+:)?text\b")
 _UNITS = {"": 1, "px": 1, "pt": 96 / 72, "in": 96, "mm": 96 / 25.4, "cm": 96 / 2.54}
 
 
@@ -36,10 +38,10 @@ def from_file(path: object, room: tuple[float, float]) -> Image:
         ) from None
     try:
         measure = _vector if Path(path).suffix.lower() == ".svg" else _raster
-        kind, content, width, height = measure(content)
-        return _wrapped(kind, content, width, height, room)
+        image = _wrapped(*measure(content), room)
     except (OSError, ValueError, SyntaxError, ZeroDivisionError):
         raise UsageError(f"{path} is not a whole PNG, JPEG or SVG image. Save it as one.") from None
+    return _lettered(image, room) if measure is _vector and _TEXT.search(content) else image
 
 
 def from_figure(figure: Any) -> Image:
@@ -57,6 +59,17 @@ def from_figure(figure: Any) -> Image:
         saved.getvalue(), "The figure", " Draw its points with rasterized=True."
     )
     return _wrapped(*_vector(content), FIGURE)
+
+
+def _lettered(image: Image, room: tuple[float, float]) -> Image:
+    """As pixels, since Typst leaves the text of an SVG within an SVG out of a PDF."""
+    from regreport.render import typesetter
+
+    scale = 3 if room is LOGO else 1.5
+    png = typesetter.png(Picture("", image.svg.encode(), image.width * scale, image.height * scale))
+    return _wrapped(
+        "png", png, image.width * _PIXELS_PER_INCH, image.height * _PIXELS_PER_INCH, room
+    )
 
 
 def _within_limit(content: bytes, what: str, remedy: str = " Use a smaller one.") -> bytes:

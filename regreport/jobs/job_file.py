@@ -151,7 +151,8 @@ class Job:
             content = self._place(self._parameters.in_text(content))
             for path in self.destinations:
                 outputs.refuse_input(path, [content])
-        content = regreport.read(content) if kinds == ["table"] else content
+        if kinds == ["table"]:  # Its total is there to be shown.
+            content = regreport.read(content, footer=0).reset_index(drop=True)
         return addition(
             content, table.get("after", PLACES[-1]), table.get("title"), table.get("caption")
         )

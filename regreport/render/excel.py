@@ -66,12 +66,18 @@ def _table(sheet: Any, pages: Pages, table: Table, look: Look) -> None:
     )
     for place, column in enumerate(panel.columns):
         align = "right" if column.numeric else "left"
+        indent = int(place > 0 and not column.numeric)
         sheet.set_column(place, place, min(max(column.width + 3, _WIDTHS[0]), _WIDTHS[1]))
         sheet.write_string(
-            _HEADER_ROW, place, column.header, look(bold=True, top=2, bottom=1, align=align)
+            _HEADER_ROW,
+            place,
+            column.header,
+            look(bold=True, top=2, bottom=1, align=align, indent=indent),
         )
         for row, (cell, values) in enumerate(zip(column.cells, table.rows, strict=True), 1):
-            style = functools.partial(look, align=align, bottom=2 * (row == len(table.rows)))
+            style = functools.partial(
+                look, align=align, indent=indent, bottom=2 * (row == len(table.rows))
+            )
             _write(sheet, (_HEADER_ROW + row, place), values[place], cell, style)
     for row, note in enumerate(filter(None, table.notes), _HEADER_ROW + len(table.rows) + 2):
         sheet.write_string(row, 0, plain(note), look(font_color=palette.MUTED))

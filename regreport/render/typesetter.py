@@ -40,24 +40,27 @@ def page_image(source: str, files: Mapping[str, bytes], format: str) -> bytes:
     return _compile(source, files, format=format, ppi=PIXELS_PER_INCH)
 
 
+def png(picture: Picture) -> bytes:
+    return page_image(*_page_of(picture), "png")
+
+
 def converted(
     pictures: Iterable[tuple[str, Picture]], format: str, created: datetime.datetime
 ) -> Iterator[tuple[str, Picture, bytes]]:
     """To "png" or "pdf", on other threads while the next is being drawn."""
 
-    def convert(picture: Picture) -> bytes:
-        size = f"width: {picture.width:.4f}in, height: {picture.height:.4f}in"
-        source, files = (
-            f'#page({size}, margin: 0pt, image("0.svg", {size}))',
-            {"0.svg": picture.svg},
-        )
-        if format == "png":
-            return page_image(source, files, format)
-        _require_glyphs(source, files)
+    def pdf(picture: Picture) -> bytes:
+        _require_glyphs(*_page_of(picture))
         # The version that every TeX takes.
-        return _compile(source, files, pdf_standards="1.5", timestamp=created)
+        return _compile(*_page_of(picture), pdf_standards="1.5", timestamp=created)
 
+    convert = png if format == "png" else pdf
     return mapped(lambda named: (*named, convert(named[1])), pictures)
+
+
+def _page_of(picture: Picture) -> tuple[str, dict[str, bytes]]:
+    size = f"width: {picture.width:.4f}in, height: {picture.height:.4f}in"
+    return f'#page({size}, margin: 0pt, image("0.svg", {size}))', {"0.svg": picture.svg}
 
 
 def _require_glyphs(source: str, files: Mapping[str, bytes]) -> None:

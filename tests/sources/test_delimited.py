@@ -67,3 +67,9 @@ def test_a_file_replaced_after_the_fit_does_not_reach_the_report(saved):
     [model] = json.loads(fit.report().to_bytes("json"))["models"]
     assert model["data"]["hash"] == hashlib.sha256(CLEAN.encode()).hexdigest()
     assert len(model["plots"]["observed"]["points"]["x"]) == 8
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_comes_after_a_long_plain_start(saved, encoding):
+    rows = "317.6,3078.5,General Motors\n" * 10_000 + "1.5,2.5,Citroën\n"
+    assert rr.read(saved(f"invest,value,firm\n{rows}", encoding))["firm"].iloc[-1] == "Citroën"
