@@ -61,7 +61,7 @@ CASES = [
         "S8",
         "Whole process, CSV to HTML; 200 × 10",
         "R Markdown",
-        1,
+        2,
         lambda: _against_r_markdown(200, 10),
     ),
     Case(

@@ -67,18 +67,23 @@ def _draw_points(points: plots.Points, axes: Axes) -> None:
     )
     places = np.column_stack([points.x, points.y]).astype(float)
     places = places[np.isfinite(places).all(axis=1)]
+    colour = palette.VERMILION if points.emphasised else palette.BLUE
+    size, alpha = (4, 0.9) if few else (2.5, 0.7 if count <= 500 else 0.45)
     n_paths = min(len(places), 1 if few else _POINT_PATHS)
     for start in range(n_paths):
         ends = places[start::n_paths].repeat(2, axis=0)
+        if (ends == ends[0]).all():  # A PDF would leave out a path that has no extent.
+            axes.plot(*ends[0], "o", color=colour, markersize=size, mew=0, alpha=alpha, zorder=3)
+            continue
         path = Path(ends, [Path.MOVETO, Path.LINETO] * (len(ends) // 2))
         path.should_simplify = False
         dots = PathPatch(
             path,
             fill=False,
-            edgecolor=palette.VERMILION if points.emphasised else palette.BLUE,
-            linewidth=4 if few else 2.5,
+            edgecolor=colour,
+            linewidth=size,
             capstyle="round",
-            alpha=0.9 if few else 0.7 if count <= 500 else 0.45,
+            alpha=alpha,
             zorder=3,
             snap=False,
         )

@@ -54,6 +54,7 @@ class Snapshot(Record, frozen=True, kw_only=True):
     df: int | None
     excess_kurtosis: Value
     findings: dict[str, Severity]
+    link: str | None = None
 
 
 class Shift(Record, frozen=True):

@@ -49,7 +49,10 @@ def blocks(models: Sequence[Model], titles: dict[str, str]) -> Iterator[Block]:
         if model.changes.is_new:
             yield Paragraph(_(_NEW))
             continue
-        yield Paragraph(join([_verdict(model.changes, finding), _findings(model.changes, titles)]))
+        steady = "" if finding else _("No finding is new, and none has cleared.")
+        yield Paragraph(
+            join([_verdict(model.changes, finding), _findings(model.changes, titles) or steady])
+        )
         if model.changes.coefficients:
             yield _coefficients(model, model.changes, finding.terms if finding else [])
         yield _measures(model, model.changes)
@@ -147,7 +150,7 @@ def _findings(changes: Changes, titles: dict[str, str]) -> Text:
         )
         if codes
     ]
-    return join(sentences or [_("No finding is new, and none has cleared.")])
+    return join(sentences)
 
 
 def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:

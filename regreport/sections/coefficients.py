@@ -1,6 +1,6 @@
 """The table of coefficients and the plot of their intervals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Intervals, Plot
@@ -72,6 +72,22 @@ def table(model: Model, brief: bool = False) -> Table:
         linked=range(1, 5),
         best_break=7,
     )
+
+
+def estimates_over_errors(
+    label: str, cells: Sequence[Coefficient | None], marks: Sequence[str]
+) -> list[list[Textual]]:
+    """A row of estimates side by side and, if they have any, a row of their errors."""
+    estimates: list[Textual] = [
+        Number(c.estimate, digits=1 if c.std_error else 4, resolution=c.std_error, mark=mark)
+        if c
+        else ""
+        for c, mark in zip(cells, marks, strict=True)
+    ]
+    errors: list[Textual] = [
+        Number(c.std_error, "bracketed") if c and c.std_error is not None else "" for c in cells
+    ]
+    return [[label, *estimates], ["", *errors]] if any(errors) else [[label, *estimates]]
 
 
 def _penalised_table(model: Model, brief: bool) -> Table:
@@ -186,7 +202,7 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
         c.estimate is not None and c.per_sd is None for c in model.coefficients[model.intercept :]
     ):
         notes.append(say(_("A constant column has no standardised weight.")))
-    return notes + degeneracy_notes(model)
+    return [*notes, Names(model).conditional_note(), *degeneracy_notes(model)]
 
 
 def _figure(model: Model) -> Iterator[Figure]:

@@ -14,6 +14,7 @@ from regreport.sections.phrases import counted, listed
 
 _MOST_EXACT = 20
 _MOST_NEAR = 3
+_MOST_PENALISED_VIFS = 25
 _TOO_WIDE = N_(
     "There are at least as many columns as rows, so their correlation matrix is singular and VIFs "
     "do not exist. Only the penalty makes the weights unique: a column with a small or zero weight "
@@ -154,6 +155,11 @@ def column_vifs(model: Model) -> Table:
     if found.set_aside:
         notes.append(_("A dash marks a column that a constant and the others determine exactly."))
     body = list(zip(*columns.values(), strict=True))
+    if model.penalisation and len(body) > _MOST_PENALISED_VIFS:
+        order = sorted(range(len(body)), key=lambda k: -(found.column_vif[k].vif or 0.0))
+        shown = _("The {shown} largest of {count} are shown.")
+        notes.append(shown.format(shown=_MOST_PENALISED_VIFS, count=len(body)))
+        body = [body[k] for k in order[:_MOST_PENALISED_VIFS]]
     return Table("vif", _("Variance inflation of each column."), list(columns), body, notes)
 
 

@@ -1,5 +1,6 @@
 """Several models side by side."""
 
+import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from regreport.results.inference import Comparison
 from regreport.results.model import Model
 from regreport.results.plots import Plots
 from regreport.sections import findings
+from regreport.sections.coefficients import estimates_over_errors
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     errors_name,
@@ -67,44 +69,17 @@ def shared_data(models: list[Model]) -> Model | None:
 
 
 def _table(models: list[Model], comparison: Comparison) -> Table:
-    labels: dict[str, str] = {}
-    for model in models:
-        names = Names(model)
-        labels |= {
-            c.term: names.column(c.term)
-            for c in model.coefficients
-            if c.estimate != 0 or not model.penalisation
-        }
+    labels = _labels(models)
     found = [{c.term: c for c in model.coefficients} for model in models]
+    conditional = [{c for t in Names(model).conditional() for c in t.columns} for model in models]
     body: list[list[Textual]] = []
     for term, label in list(labels.items())[:_MOST_ROWS]:
         cells = [own.get(term) for own in found]
-        body.append(
-            [
-                label,
-                *(
-                    Number(
-                        c.estimate,
-                        digits=1 if c.std_error else 4,
-                        resolution=c.std_error,
-                        mark=_stars(c.p_value),
-                    )
-                    if c
-                    else ""
-                    for c in cells
-                ),
-            ]
-        )
-        if any(c and c.std_error is not None for c in cells):
-            body.append(
-                [
-                    "",
-                    *(
-                        Number(c.std_error, "bracketed") if c and c.std_error is not None else ""
-                        for c in cells
-                    ),
-                ]
-            )
+        marks = [
+            _stars(c.p_value) + "†" * (term in own) if c else ""
+            for c, own in zip(cells, conditional, strict=True)
+        ]
+        body += estimates_over_errors(label, cells, marks)
 
     for heading, describe in (
         (_("Response"), lambda m: m.response or ""),
@@ -132,9 +107,7 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
             body.append([label, *("" if v is None else Number(v, "criterion") for v in values)])
 
     kinds = set(filter(None, map(errors_name, models)))
-    references = {
-        n: v for model in models for term in model.terms for n, v in term.references.items()
-    }
+    references = _references(models)
     notes = [
         say(_("Standard errors ({kind}) are in brackets."), kind=min(kinds))
         if len(kinds) == 1
@@ -142,14 +115,20 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
         if kinds
         else "",
         _("* p < 0.05, ** p < 0.01, *** p < 0.001.") if kinds else "",
+        _(
+            "† Part of an interaction: it holds only where what it interacts with is 0 or at its "
+            "reference level, and does not compare with an unmarked coefficient."
+        )
+        if any(conditional)
+        else "",
         say(
             _("Reference levels: {levels}."),
             levels=listed([Names.level(*item) for item in references.items()], 12),
         )
-        if references and _agree(models, references)
+        if references
         else "",
         _("A dash is a coefficient that has no estimate; that model's checks give the cause.")
-        if any(c.estimate is None for m in models for c in m.coefficients)
+        if any(own[term].estimate is None for own in found for term in own.keys() & labels.keys())
         else "",
         _("Further terms are in each model's own section.") if len(labels) > _MOST_ROWS else "",
     ]
@@ -159,10 +138,45 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
     )
 
 
-def _agree(models: list[Model], references: dict[str, str]) -> bool:
-    return all(
-        references[n] == v for m in models for term in m.terms for n, v in term.references.items()
+def _labels(models: list[Model]) -> dict[str, str]:
+    """Where there are too many, the penalised weights that are largest come first."""
+    labels: dict[str, str] = {}
+    sizes: dict[str, float] = {}
+    for model in models:
+        names = Names(model)
+        for c in model.coefficients:
+            if c.estimate or not model.penalisation:
+                labels[c.term] = names.column(c.term)
+                size = abs(c.per_sd) if c.per_sd and model.penalisation else math.inf
+                sizes[c.term] = max(sizes.get(c.term, 0.0), size)
+    if len(labels) <= _MOST_ROWS:
+        return labels
+    return {term: labels[term] for term in sorted(labels, key=lambda term: -sizes[term])}
+
+
+def _best_predictor(models: list[Model]) -> Text:
+    """Penalised models have no AIC to be ranked by."""
+    errors = [(m.statistics.loocv_mse or m.statistics.cv_mse, m.name) for m in models]
+    ranked = sorted((error, name) for error, name in errors if error)
+    if len(ranked) < 2 or not any(model.penalisation for model in models):
+        return ()
+    return say(
+        _(
+            "{best} has the lowest cross-validated MSE: {least}, against {error} for {next}. "
+            "Tuning a penalty on the same rows flatters its error a little."
+        ),
+        best=ranked[0][1],
+        next=ranked[1][1],
+        least=Number(ranked[0][0], digits=3),
+        error=Number(ranked[1][0], digits=3),
     )
+
+
+def _references(models: list[Model]) -> dict[str, str] | None:
+    """Each factor's reference level, if the models agree on them."""
+    pairs = dict.fromkeys(pair for m in models for t in m.terms for pair in t.references.items())
+    levels = dict(pairs.keys())
+    return levels if len(levels) == len(pairs) else None
 
 
 def _stars(p_value: float | None) -> str:
@@ -215,10 +229,9 @@ def _remarks(models: list[Model], comparison: Comparison) -> Text:
         remarks.append(
             say(template, best=ranked[0][1], next=ranked[1][1], gap=Number(gap, "criterion"))
         )
-    references = {
-        n: v for model in models for term in model.terms for n, v in term.references.items()
-    }
-    if not _agree(models, references):
+    if comparison.same_rows and comparison.same_response:
+        remarks.append(_best_predictor(models))
+    if _references(models) is None:
         remarks.append(
             _(
                 "A factor has different reference levels in these models, so its rows do not "
@@ -268,5 +281,5 @@ def _verdict(model: Model) -> Callout:
         worst,
         findings.badge(worst),
         model.name,
-        say(_("See its own section on {titles}."), titles=titles),
+        say(_("Flagged: {titles}. Its own summary has the details."), titles=titles),
     )

@@ -188,9 +188,14 @@ def _figure(model: Model) -> Iterator[Figure]:
             if n_inputs == 1
             else _("The data: {y} against each predictor in turn.")
         )
+    spread = (
+        _("Levels show the observed share.")
+        if _is_share(model)
+        else _("Levels show the mean and one SD to each side.")
+    )
     sentences: list[Textual] = [
         say(caption, y=response, x=shown[0], level=confidence(model)),
-        _("Levels show the mean and one SD to each side.") if factors.keys() & shown else "",
+        spread if factors.keys() & shown else "",
         _("Lines smooth the observed share.")
         if not curve and any(m.smooth for m in plots.marginals)
         else "",
@@ -210,6 +215,10 @@ def _scatter(model: Model, column: str, fitted: FittedCurve | None) -> Plot:
     return curves_over_data(model, column, layers)
 
 
+def _is_share(model: Model) -> bool:
+    return model.generalised is not None and model.generalised.distribution == "binomial"
+
+
 def _groups(model: Model, factor: FactorSummary) -> Plot:
     levels = [level for level in factor.levels if level.response_mean is not None]
     label: Textual = factor.name
@@ -219,7 +228,7 @@ def _groups(model: Model, factor: FactorSummary) -> Plot:
     means = [level.response_mean or 0.0 for level in levels]
     low, high = (
         [
-            mean + side * (level.response_sd or 0.0)
+            mean + side * (level.response_sd or 0.0) * (not _is_share(model))
             for mean, level in zip(means, levels, strict=True)
         ]
         for side in (-1, 1)

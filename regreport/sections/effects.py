@@ -8,11 +8,12 @@ from regreport.document.blocks import Block, Bullets, Paragraph
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.estimates import Coefficient, ModelColumn, Term
+from regreport.results.inference import Estimate
 from regreport.results.model import Model
 from regreport.results.plots import Curve
-from regreport.sections import generalised
+from regreport.sections import associations, generalised
 from regreport.sections.names import Names
-from regreport.sections.phrases import amount, confidence, counted, listed
+from regreport.sections.phrases import amount, confidence, counted, is_clear, listed
 
 _MOST_EFFECTS = 4
 
@@ -26,20 +27,26 @@ def blocks(model: Model) -> Iterator[Block]:
         if (term.kind == "slope" or (term.kind == "factor" and term.references))
         and all(uses[name] == 1 for name in term.inputs)
     ]
-    closing: list[Text] = []
-    if simple:
-        sentences, closing = _simple_effects(model, simple)
-        if sentences and len(model.terms) > 1:
-            yield Paragraph(_("Among rows that are alike in the other predictors:"), "lead")
-            yield Bullets(sentences)
-        elif len(sentences) > 1:
-            yield Bullets(sentences)
-        else:
-            closing = sentences + closing
     explained = {term.name for term in simple}
     rest = [
         t for t in model.terms if t.name not in explained and (t.kind != "factor" or t.references)
     ]
+    cause = _("The model describes association, not cause.")
+    if model.statistics.penalty and _has_overlap(model) and not model.plots.fitted_curve:
+        yield Paragraph(join([_largest_weights(model), cause]))
+        return
+    effects = _clearest(model, simple)
+    sentences = [sentence for term, sentence in effects]
+    told = {term.name for term, sentence in effects}
+    judged = simple if model.plots.fitted_curve else [*simple, *rest]
+    closing = associations.verdicts(model, [t for t in judged if t.name not in told], bool(told))
+    if sentences and len(model.terms) > 1:
+        yield Paragraph(_("Among rows that are alike in the other predictors:"), "lead")
+        yield Bullets(sentences)
+    elif len(sentences) > 1:
+        yield Bullets(sentences)
+    else:
+        closing = sentences + closing
     if rest and model.plots.fitted_curve:
         closing.append(_curve(model, model.plots.fitted_curve.curve))
     elif inputs := list(dict.fromkeys(name for term in rest for name in term.inputs)):
@@ -53,65 +60,66 @@ def blocks(model: Model) -> Iterator[Block]:
                 names=listed(inputs),
             )
         )
+        closing += _average_differences(model, inputs)
     if model.statistics.penalty and simple:
         closing.append(
             say(_("The penalty shrinks all estimates; the table of coefficients has the rest."))
         )
-    yield Paragraph(join([*closing, _("The model describes association, not cause.")]))
+    yield Paragraph(join([*closing, cause]))
 
 
-def _simple_effects(model: Model, terms: list[Term]) -> tuple[list[Text], list[Text]]:
-    """Sentences on the clearest coefficients, and sentences that count the rest."""
-    names = Names(model)
-    exact = [d for d in model.collinearity.dependencies if d.exact]
-    entangled = {name for d in exact for name in (d.column, *d.weights)}
+def _has_overlap(model: Model) -> bool:
+    """Then no row differs from another in one column alone, and a slope describes none."""
+    codes = {finding.code for finding in model.findings}
+    return not model.collinearity.factored or bool(codes & {"collinearity", "aliased"})
+
+
+def _largest_weights(model: Model) -> Text:
+    kept = sorted((c for c in model.coefficients if c.per_sd), key=lambda c: -abs(c.per_sd or 0.0))
+    return say(
+        _(
+            "The most weight, per SD, goes to {names}. The columns overlap too much for one "
+            "weight to be read as that column's own effect."
+        ),
+        names=listed([*map(Names(model).column, (c.term for c in kept[:_MOST_EFFECTS]))] or [""]),
+    )
+
+
+def _clearest(model: Model, terms: list[Term]) -> list[tuple[Term, Text]]:
+    """A sentence on each of the clearest coefficients."""
+    entangled = associations.entangled(model)
     term_of = {name: term for term in terms for name in term.columns if name not in entangled}
     columns = {column.name: column for column in model.columns}
     is_tested = model.errors is not None and not model.statistics.degeneracy
-    candidates = [
+    clear = [
         c
         for c in model.coefficients
-        if c.term in term_of and (c.p_value is not None or not is_tested)
+        if c.term in term_of and c.estimate and (not is_tested or is_clear(model, c.p_value))
     ]
-    threshold = 1 - (model.level or 0.0)
-    clear = [c for c in candidates if c.estimate and (c.p_value or 0.0) < threshold]
     clear.sort(key=lambda c: -abs(c.statistic or c.per_sd or 0.0))
-    sentences = [_effect(model, c, columns[c.term], term_of[c.term]) for c in clear[:_MOST_EFFECTS]]
+    return [
+        (term_of[c.term], _effect(model, c, columns[c.term], term_of[c.term]))
+        for c in clear[:_MOST_EFFECTS]
+    ]
 
-    told = {term_of[c.term].name for c in clear[:_MOST_EFFECTS]}
-    judged = {term.name for term in term_of.values()} - told
-    tests = [test for test in model.term_tests if test.term in judged and test.p_value is not None]
-    more = [names.term(t.term) for t in tests if (t.p_value or 0.0) < threshold]
-    unclear = [names.term(t.term) for t in tests if (t.p_value or 0.0) >= threshold]
-    is_adjusted, rest = len(model.terms) > 1, []
-    if more:
-        template = {
-            (True, True): _(
-                "Allowing for the other predictors, the data also show a clear association with "
-                "{x}."
-            ),
-            (True, False): _(
-                "Allowing for the other predictors, the data show a clear association with {x}."
-            ),
-        }.get((is_adjusted, bool(sentences)), _("The data show a clear association with {x}."))
-        rest.append(say(template, x=listed(more)))
-    if unclear:
-        template = (
-            _("They show no clear association with {x}.")
-            if more
-            else _(
-                "Allowing for the other predictors, the data show no clear association with {x}."
-            )
-            if is_adjusted
-            else _("The data show no clear association with {x}.")
-        )
-        rest.append(say(template, x=listed(unclear)))
-    return sentences, rest
+
+def _average_differences(model: Model, inputs: list[str]) -> Iterator[Text]:
+    """Of the adjusted means, for a factor of two levels that interacts with others."""
+    for factor in [] if model.generalised or model.ratio_kind else model.means:
+        if factor.factor in inputs and len(factor.contrasts) == 1:
+            [gap], (reference, level) = factor.contrasts, factor.means
+            if is_clear(model, gap.p_value):
+                start = say(
+                    _("By the adjusted means, where {x} is {level} rather than {reference},"),
+                    x=factor.factor,
+                    level=level.label,
+                    reference=reference.label,
+                )
+                yield join([start, _difference(model, gap, 1.0)])
 
 
 def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: Term) -> Text:
     [part] = column.parts
-    estimate = coefficient.estimate or 0.0
     unit = next((row.unit for row in model.data.numeric if row.name == part.text), None)
     step = 1.0 if part.level is not None else _round_step(model, column)
     size = amount(model, part.text, Number(step, "plain"))
@@ -129,6 +137,11 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
     start = say(where, x=part.text, step=size, level=part.level or "", reference=reference)
     if model.ratio_kind or (model.generalised and model.generalised.link != "identity"):
         return join([start, _on_another_scale(model, coefficient, step)])
+    return join([start, _difference(model, coefficient, step)])
+
+
+def _difference(model: Model, coefficient: Coefficient | Estimate, step: float) -> Text:
+    estimate = coefficient.estimate or 0.0
     sign = math.copysign(step, estimate)
     resolution = (coefficient.std_error or 0.0) * step
     digits = 1 if resolution else 3 if model.penalisation else 4
@@ -139,7 +152,7 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         interval = say(
             _(" ({level} interval {low} to {high})"), level=confidence(model), low=low, high=high
         )
-    change = say(
+    return say(
         _("{y} averages {size} higher{interval}.")
         if estimate > 0
         else _("{y} averages {size} lower{interval}."),
@@ -149,7 +162,6 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         ),
         interval=interval,
     )
-    return join([start, change])
 
 
 def _subject(model: Model) -> Textual:

@@ -239,7 +239,7 @@ def _penalty_at_edge(finding: Finding, model: Model) -> Text:
     else:
         template = _(
             "The error was still falling at the {edge} penalty, even after the grid was widened. "
-            "Shrinking the weights gains nothing here."
+            "A penalty beyond it may predict a little better."
         )
     return say(
         template, edge=_("largest") if finding.values["edge"] == "largest" else _("smallest")

@@ -49,7 +49,11 @@ _VARIANCES = {
 def outcome(model: Model) -> str:
     """What is modelled, with the event named."""
     found = model.generalised
-    return f"{model.response} = {found.event}" if found and found.event else model.response or ""
+    return (
+        Names.level(model.response or "", found.event)
+        if found and found.event
+        else model.response or ""
+    )
 
 
 def equation_left(model: Model, found: Generalised) -> Text:
@@ -63,7 +67,9 @@ def quality(model: Model, found: Generalised) -> Text:
         share = Number(found.classification.event_share, "percent")
         sentences.append(
             say(
-                _("The event is {event}, not {other}; it occurs in {share} of cases."),
+                _("The event is {event}; it occurs in {share} of cases.")
+                if found.event == "True"
+                else _("The event is {event}, not {other}; it occurs in {share} of cases."),
                 event=outcome(model),
                 other=found.other or "",
                 share=share,

@@ -13,8 +13,9 @@ from regreport.results.estimates import Coefficient
 from regreport.results.glossary import GLOSSARY
 from regreport.results.groups import Group, GroupIndex
 from regreport.sections.changes import CAUSES
+from regreport.sections.coefficients import estimates_over_errors
 from regreport.sections.findings import TITLES
-from regreport.sections.names import stored_label
+from regreport.sections.names import Names, stored_label
 from regreport.sections.phrases import counted, day_name, listed, percentage
 
 _MOST_TERMS = 12
@@ -180,24 +181,24 @@ def _coefficients(
     body: list[list[Textual]] = []
     addresses: list[str] = []
     for group, own, odd, link in zip(fitted, found, hindered, links, strict=True):
-        cells = [own.get(term) for term in terms]
-        body.append([group.value, *(_estimate(c, c.term in odd) if c else "" for c in cells)])
-        addresses.append(link)
-        if any(c and c.std_error is not None for c in cells):
-            body.append(
-                [
-                    "",
-                    *(
-                        Number(c.std_error, "bracketed") if c and c.std_error is not None else ""
-                        for c in cells
-                    ),
-                ]
-            )
-            addresses.append("")
+        marks = ["†" * (term in odd) for term in terms]
+        rows = estimates_over_errors(group.value, [own.get(term) for term in terms], marks)
+        body += rows
+        addresses += [link, ""][: len(rows)]
     causes = dict.fromkeys(
         _(CAUSES[odd[term]]) for odd in hindered for term in terms if term in odd
     )
+    # Any group with other levels is marked as not comparable.
+    usual = min(zip(models, hindered, strict=True), key=lambda pair: len(pair[1]))[0]
+    references = [*{Names.level(*pair): 0 for t in usual.terms for pair in t.references.items()}]
     notes = [
+        say(_("The model is {formula}."), formula=models[0].formula)
+        if len(fitted[0].models) > 1
+        else "",
+        say(_("Estimates are on the scale of the {link} link."), link=models[0].link)
+        if models[0].link
+        else "",
+        say(_("Reference levels: {levels}."), levels=listed(references)) if references else "",
         _("Standard errors are in brackets.") if len(body) > len(fitted) else "",
         say(_("† Not comparable with the other groups: {causes}."), causes=listed(list(causes)))
         if causes
@@ -216,13 +217,6 @@ def _coefficients(
         notes,
         mixed_units=True,
         links=addresses,
-    )
-
-
-def _estimate(coefficient: Coefficient, is_hindered: bool) -> Number:
-    error = coefficient.std_error
-    return Number(
-        coefficient.estimate, digits=1 if error else 4, resolution=error, mark="†" * is_hindered
     )
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.collinearity import Dependency
-from regreport.results.estimates import Part
+from regreport.results.estimates import Part, Term
 from regreport.results.model import Model
 from regreport.sections.labels import labeller
-from regreport.sections.phrases import with_unit
+from regreport.sections.phrases import listed, with_unit
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_TERMS = 14
@@ -60,6 +60,23 @@ class Names:
             return self.column(name)
         return " × ".join(
             map(self._label, name.split(":") if name in self._interactions else [name])
+        )
+
+    def conditional(self) -> list[Term]:
+        """The terms that are also part of an interaction."""
+        terms = self._model.terms
+        products = [set(term.inputs) for term in terms if term.kind == "interaction"]
+        return [term for term in terms if any(set(term.inputs) < inputs for inputs in products)]
+
+    def conditional_note(self) -> Text:
+        if not (terms := self.conditional()):
+            return ()
+        return say(
+            _(
+                "Because of the interactions, a figure for {terms} alone holds only where what it "
+                "interacts with is 0 or at its reference level."
+            ),
+            terms=listed([self.term(term.name) for term in terms]),
         )
 
     def dependency(self, dependency: Dependency) -> list[Text]:

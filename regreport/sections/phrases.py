@@ -198,6 +198,11 @@ def largest_first(slopes: Sequence[Coefficient], most: int) -> tuple[list[int], 
     return places[:most], [say(note, shown=most, count=len(places))]
 
 
+def is_clear(model: Model, p_value: float | None) -> bool:
+    """At the level of the model's intervals."""
+    return p_value is not None and p_value < 1 - (model.level or 0.0)
+
+
 def confidence(model: Model) -> Text:
     return percentage(model.level or 0)
 

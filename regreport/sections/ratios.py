@@ -14,7 +14,11 @@ _MOST_PLOTTED = 25
 
 
 def blocks(model: Model) -> Iterator[Block]:
-    known = [row for row in model.ratios if row.ratio and row.conf_low and row.conf_high]
+    # One unit of a basis function is no change that a reader could picture.
+    bases = {name for term in model.terms if term.kind == "basis" for name in term.inputs}
+    curved = {name for term in model.terms if bases & {*term.inputs} for name in term.columns}
+    rows = [row for row in model.ratios if row.term not in curved]
+    known = [row for row in rows if row.ratio and row.conf_low and row.conf_high]
     if not known or not model.ratio_kind:
         return
     names, level = Names(model), confidence(model)
@@ -26,20 +30,21 @@ def blocks(model: Model) -> Iterator[Block]:
         "geometric mean": (_("Geometric mean ratio"), _("Geometric mean ratios")),
     }[model.ratio_kind]
     body: list[list[Textual]] = []
-    for row in model.ratios:
+    for row in rows:
         width = (row.conf_high - row.conf_low) / 4 if row.conf_low and row.conf_high else None
         ratios = (
             Number(value, digits=3, resolution=width)
             for value in (row.ratio, row.conf_low, row.conf_high)
         )
         body.append([names.measured(row.term), *ratios, Number(row.percent_change, digits=3)])
-    notes = [
+    notes: list[Textual] = [
         _(
             "Each is for one unit of its column, or for a level against its reference. A ratio "
             "of 1 is no change."
         )
     ]
     notes += [_("A dash has no estimate, or is too large to hold.")] * (len(known) < len(body))
+    notes += [_("The columns of curves are left out.")] * bool(curved) + [names.conditional_note()]
     headers: list[Textual] = [
         _("Term"),
         kind,

@@ -10,7 +10,15 @@ from regreport.results.model import Model, Results
 from regreport.sections import degrees, effects, findings, generalised, penalty
 from regreport.sections.collinearity import headline_figures
 from regreport.sections.names import MOST_TERMS, Names, linear_sum
-from regreport.sections.phrases import amount, confidence, kind_name, rows, shortened, statistic
+from regreport.sections.phrases import (
+    amount,
+    confidence,
+    is_clear,
+    kind_name,
+    rows,
+    shortened,
+    statistic,
+)
 
 _MOST_FORMULA_CHARACTERS = 240
 
@@ -176,10 +184,9 @@ def _quality(model: Model) -> Text:
     # With no intercept, F would test that the response is zero, which is rarely in doubt.
     if not model.intercept or statistics.f_p_value is None:
         return share
-    is_clear = (statistics.f_p_value or 0.0) < 1 - (model.level or 0.0)
     chance = say(
         _("That is more than chance would explain (F test, {p}).")
-        if is_clear
+        if is_clear(model, statistics.f_p_value)
         else _("Chance alone could explain that much (F test, {p})."),
         p=Number(statistics.f_p_value, "p_clause"),
     )

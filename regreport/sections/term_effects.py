@@ -30,7 +30,7 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         if all(row.estimate is None for row in factor.means):
             continue
         yield _means(model, factor)
-        if len(factor.contrasts) > 1:
+        if factor.contrasts:
             yield _contrasts(model, factor)
 
 
@@ -207,7 +207,7 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
             "The p-values allow for the number of pairs by Holm's method, and the intervals by "
             "Bonferroni's."
         )
-    ]
+    ] * (len(body) > 1)
     notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.contrasts)
     caption = say(
         _("Differences between the adjusted means of {factor}{scale}."),

@@ -108,7 +108,11 @@ def test_excel_holds_numbers_in_full_whatever_the_language():
 
 def test_a_table_or_figure_alone(tmp_path):
     potatoes = report("potatoes")
-    close(potatoes.tables["statistics"].frame().loc["R²", "Value"], POTATO_VALUES["degrees"][-1]["r_squared"], 1e-8)
+    close(
+        potatoes.tables["statistics"].frame().loc["R²", "Value"],
+        POTATO_VALUES["degrees"][-1]["r_squared"],
+        1e-8,
+    )
     points = potatoes.figures["data"].frame().query("kind == 'points'")
     assert len(points) == 15
     for part in (potatoes.tables["vif"], potatoes.figures["data"]):

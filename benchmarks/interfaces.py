@@ -1,0 +1,74 @@
+"""From a CSV file to each format, for every kind of model through every interface."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import regreport as rr
+from benchmarks import data
+
+FORMATS = ["html", "pdf", "docx", "tex", "md", "xlsx", "json"]
+ROUNDS = 3
+# The verb, rows, predictors and options.
+CASES = [
+    *(
+        (verb, 200, 10, {})
+        for verb in ("ols", "degrees", "ridge", "lasso", "logit", "collinearity")
+    ),
+    ("glm", 200, 10, {"family": "poisson"}),
+    ("ols", 200, 10, {"lang": "zh"}),
+    ("ols", 100_000, 40, {}),
+    ("ols", 2000, 300, {}),
+    ("lasso", 200, 3000, {}),
+]
+
+
+def print_table():
+    print("\n| Model | Through |", *(f"{name} |" for name in FORMATS))
+    print("|---" * (len(FORMATS) + 2) + "|")
+    for verb, rows, predictors, options in CASES:
+        frame = data.regression(rows, predictors)
+        frame = {"logit": data.binary, "glm": data.counts}.get(verb, lambda same: same)(frame)
+        frame.to_csv("data.csv", index=False)
+        name = ", ".join([verb, *options.values(), f"{rows:,} × {predictors:,}"])
+        for through, save in _ways(verb, options).items():
+            html, *others = _times(save)
+            ratios = (f"{other / html:.1f}× |" for other in others)
+            print(f"| {name} | {through} | {html:.2f} s |", *ratios, flush=True)
+
+
+def _ways(verb, options):
+    style = {"lang": options.get("lang", "en")}
+    own = {key: value for key, value in options.items() if key not in style}
+
+    def python(path):
+        getattr(rr, verb)("y ~ .", "data.csv", **own).report(**style).save(path)
+
+    def command(path):
+        _run(verb, "y ~ .", "data.csv", "-o", path, *(f"--{k}={v}" for k, v in options.items()))
+
+    def job(path):
+        top = {"data": "data.csv", "output": path, "fail_on": "never", **style}
+        model = {"kind": verb, "formula": "y ~ .", **own}
+        tables = ("\n".join(f'{k} = "{v}"' for k, v in table.items()) for table in (top, model))
+        Path("job.toml").write_text("\n[[model]]\n".join(tables))
+        _run("run", "job.toml")
+
+    return {"Python": python, "command": command, "job": job}
+
+
+def _run(*words):
+    subprocess.run([sys.executable, "-m", "regreport", *words], check=True, capture_output=True)
+
+
+def _times(save):
+    """The formats take turns, so that a busy moment falls on all alike."""
+    times = np.zeros((ROUNDS, len(FORMATS)))
+    for turn, place in np.ndindex(times.shape):
+        start = time.perf_counter()
+        save(f"report.{FORMATS[place]}")
+        times[turn, place] = time.perf_counter() - start
+    return np.median(times, axis=0)

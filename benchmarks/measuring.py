@@ -1,0 +1,61 @@
+"""Time and memory, of a function and of any processes that it starts."""
+
+import contextlib
+import threading
+import time
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+
+from benchmarks.case import Timed
+
+SECONDS_EACH = 2.0
+LONG_SECONDS = 20.0
+SAMPLING_SECONDS = 0.004
+
+
+class Measured(NamedTuple):
+    result: object
+    seconds: float
+    megabytes: float
+
+
+def measure(function):
+    """The first run warms up and gives the memory. It is timed only if it is very long."""
+    with _peak_memory() as sizes:
+        result, first = _timed(function)
+    times = []
+    while len(times) < 200 and (
+        sum(times) < SECONDS_EACH if len(times) > 2 else first + sum(times) < LONG_SECONDS
+    ):
+        times.append(_timed(function)[1])
+    return Measured(result, np.median(times or first), (max(sizes) - sizes[0]) / 1e6)
+
+
+def _timed(function):
+    start = time.perf_counter()
+    result = function()
+    return result if isinstance(result, Timed) else (result, time.perf_counter() - start)
+
+
+@contextlib.contextmanager
+def _peak_memory():
+    own, done = psutil.Process(), threading.Event()
+    sizes = [_resident(own)]
+
+    def watch():
+        while not done.wait(SAMPLING_SECONDS):
+            with contextlib.suppress(psutil.Error):
+                sizes.append(_resident(own))
+
+    (watcher := threading.Thread(target=watch)).start()
+    try:
+        yield sizes
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _resident(own):
+    return sum(process.memory_info().rss for process in [own, *own.children(recursive=True)])
