@@ -14,18 +14,13 @@ from regreport.api.exports import write_rows
 from regreport.api.outputs import AnyPath
 from regreport.errors import UsageError, require_choice
 from regreport.models import observations
-from regreport.models.assembly import (
-    CollinearityModel,
-    FittedModel,
-    LeastSquaresModel,
-    PenalisedModel,
-)
+from regreport.models.assembly import CollinearityModel, FittedModel, InferenceModel
 from regreport.models.degrees import Degrees
 from regreport.models.extent import Extent
-from regreport.models.fitted import Table
+from regreport.models.fitted import Predictor, Scale, Table
 from regreport.models.hypotheses import test_hypothesis
 from regreport.models.means import AdjustedMeans
-from regreport.models.ratios import unlogged
+from regreport.models.penalised_assembly import PenalisedModel
 from regreport.models.term_tests import type_two
 from regreport.results.descent import Descent
 from regreport.results.description import RowDetail
@@ -36,7 +31,6 @@ from regreport.results.generalised import Ratio
 from regreport.results.inference import Adjustment, Contrast, Estimate, Hypothesis
 from regreport.results.model import Model
 from regreport.results.penalties import Penalisation
-from regreport.sources.chunk import Chunk
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,7 +87,7 @@ class Regression(Analysis):
         to: AnyPath | None,
         interval: str | None,
         extent: Extent | None,
-        predictor: Any,
+        predictor: Predictor,
         finish: Callable[[Table], Table] = dict,
     ) -> Any:
         design = self._model.fit.design
@@ -110,7 +104,7 @@ class Regression(Analysis):
 class Fit(Regression):
     """A least squares fit."""
 
-    _model: LeastSquaresModel
+    _model: InferenceModel
 
     @property
     def diagnostics(self) -> Diagnostics | None:
@@ -166,7 +160,7 @@ class Fit(Regression):
         data: Data,
         *,
         interval: Literal["confidence", "prediction"] | None = None,
-        scale: Literal["response", "link"] = "response",
+        scale: Scale = "response",
         to: AnyPath | None = None,
         **reading: Unpack[DataOptions],
     ) -> Any:
@@ -177,14 +171,8 @@ class Fit(Regression):
         if interval is not None:
             require_choice("interval", interval, ["confidence", "prediction"])
         require_choice("scale", scale, ["response", "link"])
-        model, base = self._model, self._model.log_base if scale == "response" else None
-        factor = model.smearing if base else 1.0
-
-        def predictor(rows: Chunk, kind: str | None) -> Any:
-            table = model.fit.predict(rows, kind)
-            return unlogged(table, base, factor, kind) if base else table
-
-        return self._predict(data, reading, to, interval, model.extent, predictor)
+        model = self._model
+        return self._predict(data, reading, to, interval, model.extent, model.predictor(scale))
 
 
 class DegreesFit(Fit):

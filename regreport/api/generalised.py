@@ -17,7 +17,7 @@ from regreport.design.expression_compiler import UserFunctions
 from regreport.design.responses import Binomial
 from regreport.errors import UsageError, require_choice
 from regreport.models.classification import at_least
-from regreport.models.fitted import Table
+from regreport.models.fitted import Scale, Table
 from regreport.models.generalised import Generalised
 from regreport.models.generalised_assembly import GeneralisedModel
 from regreport.models.marginal_effects import marginal_effects
@@ -72,7 +72,7 @@ class GlmFit(Fit):
         data: Data,
         *,
         interval: Any = None,
-        scale: Literal["response", "link"] = "response",
+        scale: Scale = "response",
         to: AnyPath | None = None,
         **reading: Unpack[DataOptions],
     ) -> Any:
@@ -80,9 +80,8 @@ class GlmFit(Fit):
         if interval is not None:
             require_choice("interval", interval, ["confidence"])
         require_choice("scale", scale, ["response", "link"])
-        fit = self._model.fit
-        predictor = fit.predict if scale == "response" else fit.predict_link
-        classes, threshold = fit.design.classes, self._model.threshold
+        predictor = self._model.predictor(scale)
+        classes, threshold = self._model.fit.design.classes, self._model.threshold
 
         def with_class(table: Table) -> Table:
             if not classes or scale != "response":

@@ -19,11 +19,13 @@ from regreport.design.limits import MOST_DEGREE, MOST_SUMMARY_COLUMNS, MOST_WIDE
 from regreport.design.rows import Roles
 from regreport.design.syntax import Formula, parse
 from regreport.errors import FormulaError, UsageError, require_choice
-from regreport.models.assembly import CollinearityModel, LeastSquaresModel, PenalisedModel
+from regreport.models.assembly import CollinearityModel
 from regreport.models.cross_validation import Folds
 from regreport.models.degrees import Degrees
 from regreport.models.descent import Start
 from regreport.models.least_squares import LeastSquares
+from regreport.models.least_squares_assembly import LeastSquaresModel
+from regreport.models.penalised_assembly import PenalisedModel
 from regreport.models.ridge import Ridge
 from regreport.models.solution import solve
 from regreport.models.standardised import standardised

@@ -1,46 +1,39 @@
-"""Each kind of model as the one record that checks and reports read."""
+"""What the kinds of model share of the one record that checks and reports read."""
 
 from __future__ import annotations
 
 import math
 import operator
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
-from regreport.models import curves
 from regreport.models.collinearity import CollinearityAnalysis
 from regreport.models.columns import Columns
-from regreport.models.descent import DescentOptions, run_descent
 from regreport.models.description import describe, source_labels, summarise_rows
-from regreport.models.diagnostics import Diagnosis
+from regreport.models.diagnostics import with_influence_and_effects
 from regreport.models.extent import Extent
-from regreport.models.fitted import Fitted
+from regreport.models.fitted import Fitted, Predictor, Scale
 from regreport.models.hypotheses import test_hypothesis
 from regreport.models.layout import column_records, term_records
 from regreport.models.least_squares import LeastSquares
 from regreport.models.means import reported_means
-from regreport.models.penalised import Penalised, edge_of
-from regreport.models.ratios import log_base, log_jacobian, ratios, smearing
+from regreport.models.ratios import ratios
 from regreport.models.row_pass import LeaveOneOut, RowPass
-from regreport.models.sandwiches import effective_clusters, heteroskedastic
+from regreport.models.sandwiches import effective_clusters
 from regreport.models.scan import Totals, row_labels, scan
 from regreport.models.solution import Solution
-from regreport.models.standardised import Standardised
 from regreport.models.term_tests import type_two
 from regreport.results.descent import Descent
 from regreport.results.description import Description, RowDetail
 from regreport.results.estimates import Statistics
 from regreport.results.generalised import Ratio, RatioKind
 from regreport.results.model import Model, RowSet
-from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
-from regreport.results.record import Value, defined, defined_list
-
-_MOST_TESTED_COLUMNS = 500
+from regreport.results.record import defined, defined_list
 
 
 class CollinearityModel:
@@ -86,6 +79,8 @@ class CollinearityModel:
 
 
 class FittedModel(CollinearityModel):
+    """A model of a response: it adds coefficients, statistics and plots."""
+
     descent: Descent | None = None
 
     def __init__(self, fit: Fitted) -> None:
@@ -113,168 +108,75 @@ class FittedModel(CollinearityModel):
 
     def record(self, detail: RowDetail) -> Model:
         data = describe(self.solution, self.totals, detail)
-        model = self.supporting_record(data, self.row_pass.leave_one_out, detail)
-        plots = self.row_pass.plots(binned=detail == "none")
-        if self._least_squares:
-            pairs = self.collinearity.strongest_pairs
-            plots = replace(plots, contours=curves.loss_contours(self._least_squares, pairs))
-        return replace(model, supporting=False, plots=plots, descent=self.descent)
+        return replace(
+            self._estimated(data, self.row_pass.leave_one_out, detail),
+            statistics=self.statistics,
+            plots=self._plots(binned=detail == "none"),
+            descent=self.descent,
+        )
 
-    def supporting_record(
-        self, data: Description, left_out: LeaveOneOut, detail: RowDetail
-    ) -> Model:
-        """Without plots, for a model that a report mentions only in a comparison."""
+    def _estimated(self, data: Description, left_out: LeaveOneOut, detail: RowDetail) -> Model:
+        """The part of the record that needs no row pass of its own."""
         rows = left_out.leverage_one
         labels = [] if detail == "none" else row_labels(self.solution.design, rows.positions)
         return replace(
             self._outline(data),
-            supporting=True,
             response_mean=defined(self.solution.means[-1]),
             response_sd=defined(self.solution.sds[-1]),
             coefficients=self.fit.coefficients(),
-            statistics=self.fit.statistics(left_out.mse),
             leverage_one=RowSet(rows.count, labels),
         )
 
-    @cached_property
-    def _least_squares(self) -> LeastSquares | None:
-        if isinstance(self.fit, LeastSquares):
-            return self.fit
-        return LeastSquares(self.solution, 0.95) if isinstance(self.solution, Solution) else None
+    def _plots(self, binned: bool) -> Plots:
+        return self.row_pass.plots(binned)
 
 
-class LeastSquaresModel(FittedModel):
-    kind = "ols"
+class InferenceModel(FittedModel, ABC):
+    """A linear or generalised model: it adds errors, tests, means and ratios."""
+
     fit: LeastSquares
+    ratio_kind: RatioKind | None
+    # Of the logarithm that the coefficients are on, where they have ratios.
+    log_base = math.e
 
-    def __init__(
-        self,
-        fit: LeastSquares,
-        descent: DescentOptions | None = None,
-        hypotheses: Sequence[str] = (),
-    ) -> None:
-        if descent:
-            solution = fit.solution
-            problem = Standardised(solution, True, solution.own.kept[solution.design.intercept :])
-            exact = fit.estimates[problem.free] * problem.scales
-            self.descent, weights = run_descent(problem, 0.0, exact, descent)
-            if self.descent.converged:
-                fit = LeastSquares(
-                    solution.with_estimates(problem.estimates(weights)), fit.level, fit.options
-                )
+    def __init__(self, fit: LeastSquares, hypotheses: Sequence[str]) -> None:
         super().__init__(fit)
         # These may refuse the data, and the passes of other work must not have to start them.
         self._errors = fit.errors_record()
         self._hypotheses = [test_hypothesis(fit, text) for text in hypotheses]
 
-    @property
-    def log_base(self) -> float | None:
-        return log_base(self.fit.design)
-
-    @property
-    def ratio_kind(self) -> RatioKind | None:
-        return "geometric mean" if self.log_base else None
+    @abstractmethod
+    def predictor(self, scale: Scale) -> Predictor: ...
 
     @property
     def ratios(self) -> list[Ratio]:
-        return ratios(self.fit, self.log_base or math.e) if self.ratio_kind else []
-
-    @cached_property
-    def statistics(self) -> Statistics:
-        return self._with_unlogged(super().statistics)
-
-    def _with_unlogged(self, statistics: Statistics) -> Statistics:
-        if not self.log_base or statistics.aic is None:
-            return statistics
-        aic = statistics.aic - 2 * log_jacobian(self.fit.design)
-        return replace(statistics, smearing=self.smearing, aic_unlogged=defined(aic))
-
-    @cached_property
-    def smearing(self) -> float:
-        return smearing(self.fit, self.log_base or math.e)
+        return ratios(self.fit, self.log_base) if self.ratio_kind else []
 
     @cached_property
     def extent(self) -> Extent:
-        return Extent(self.fit.solution)
+        assert isinstance(self.solution, Solution)
+        return Extent(self.solution)
 
     def record(self, detail: RowDetail) -> Model:
-        model = super().record(detail)
-        model = replace(model, statistics=self._with_unlogged(model.statistics))
+        fit = self.fit
         return replace(
-            model,
+            super().record(detail),
             ratio_kind=self.ratio_kind,
             ratios=self.ratios,
-            plots=self._diagnosis.with_plots(model.plots, self.totals, binned=detail == "none"),
-            diagnostics=self._diagnosis.record(self.totals, named=detail != "none"),
-            means=reported_means(self.fit, self.totals),
+            means=reported_means(fit, self.totals),
             hypotheses=self._hypotheses,
-            effective_clusters=defined_list(effective_clusters(self.fit.solution)[self.fit.first :])
+            effective_clusters=defined_list(effective_clusters(fit.solution)[fit.first :])
             if self._errors.n_clusters
             else [],
         )
 
-    def supporting_record(
-        self, data: Description, left_out: LeaveOneOut, detail: RowDetail
-    ) -> Model:
+    def _estimated(self, data: Description, left_out: LeaveOneOut, detail: RowDetail) -> Model:
         return replace(
-            super().supporting_record(data, left_out, detail),
+            super()._estimated(data, left_out, detail),
             level=self.fit.level,
             errors=self._errors,
-            anova=self.fit.anova(),
             term_tests=type_two(self.fit),
-            partial_correlations=defined_list(self.fit.partial_correlations[1:]),
         )
 
-    @cached_property
-    def row_pass(self) -> RowPass:
-        return RowPass(self.fit, self.collinearity, self._diagnosis.observe)
-
-    @cached_property
-    def _diagnosis(self) -> Diagnosis:
-        return Diagnosis(self.fit)
-
-
-class PenalisedModel(FittedModel):
-    fit: Penalised
-
-    def __init__(self, fit: Penalised, descent: DescentOptions | None = None) -> None:
-        weights = fit.optimum()
-        if descent:
-            self.descent, weights = run_descent(fit.problem, fit.penalty, weights, descent)
-        fit.weights = weights
-        super().__init__(fit)
-
-    def record(self, detail: RowDetail) -> Model:
-        fit, plain = self.fit, self._least_squares
-        sklearn, glmnet = fit.in_peers_terms()
-        curve = self.row_pass.curve(plain, binned=detail == "none") if plain else None
-        edge: Any = edge_of(fit.scores["cv_mse"])
-        penalisation = Penalisation(
-            penalty=fit.penalty,
-            l1_ratio=fit.l1_ratio,
-            standardize=fit.problem.standardize,
-            own_grid=fit.own_grid is not None,
-            edge=edge,
-            bound=fit.bound,
-            sklearn=sklearn,
-            glmnet=glmnet,
-            path=fit.path_record(fit.scores, fit.path_weights()),
-            unpenalised=defined_list((plain.estimates * plain.solution.sds[:-1])[1:])
-            if plain
-            else None,
-            unpenalised_errors=_cautious_errors(plain) if plain else None,
-            unpenalised_curve=curve.curve if curve else None,
-            ball=curves.ball(fit.problem, fit.weights, fit.l1_ratio, fit.bound),
-            **fit.details(),
-        )
-        kind = "lasso" if fit.l1_ratio else "ridge"
-        return replace(super().record(detail), kind=kind, penalisation=penalisation)
-
-
-def _cautious_errors(fit: LeastSquares) -> list[Value] | None:
-    """For one SD of each column: the larger of the classical error and HC3, given rows enough."""
-    if fit.df_residual < fit.rank or fit.rank > _MOST_TESTED_COLUMNS:
-        return None
-    robust = heteroskedastic(fit.solution, fit.classical, "HC3")
-    errors = np.fmax(*(kind.errors(fit.solution.own.inverse) for kind in (fit.classical, robust)))
-    return list(defined_list((errors * fit.solution.sds[:-1])[1:]))
+    def _plots(self, binned: bool) -> Plots:
+        return with_influence_and_effects(super()._plots(binned), self.fit, self.totals, binned)

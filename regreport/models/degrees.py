@@ -13,10 +13,10 @@ from regreport.design.degree_formulas import DegreeFormulas
 from regreport.design.design import Design
 from regreport.design.syntax import Formula, parse
 from regreport.errors import DataError, UsageError
-from regreport.models.assembly import LeastSquaresModel
 from regreport.models.curves import partial_curve
 from regreport.models.description import summarise_rows
 from regreport.models.least_squares import LeastSquares
+from regreport.models.least_squares_assembly import LeastSquaresModel
 from regreport.models.row_pass import LeaveOneOut
 from regreport.models.sandwiches import ErrorOptions
 from regreport.models.scan import Totals, scan

@@ -1,4 +1,4 @@
-"""What the row pass of a least squares fit adds: tests, influence, and their plots."""
+"""What the row pass adds to a fit with errors: tests, influence, and their plots."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from regreport.models.patterns import Patterns
 from regreport.models.projection import FittedRows
 from regreport.models.scan import Totals
 from regreport.numerics.covariance import Covariance
-from regreport.results.diagnostics import Alternative, Diagnostics
+from regreport.results.diagnostics import Alternative, Diagnostics, UnusualRow
 from regreport.results.plots import AddedVariable, Effect, NamedPoint, Plots
 from regreport.results.record import defined
 from regreport.sources.chunk import Chunk
@@ -22,9 +22,11 @@ _NAMED_ROWS = 3
 
 
 class Diagnosis:
+    """The tests and plots of a normal model's residuals."""
+
     def __init__(self, fit: LeastSquares) -> None:
         self._fit = fit
-        self.applies = not fit.degeneracy and fit.df_residual > 1
+        self._applies = not fit.degeneracy and fit.df_residual > 1
         self._patterns = Patterns(fit)
         slopes = [
             c
@@ -44,23 +46,18 @@ class Diagnosis:
         fit = self._fit
         rows = fit.fitted_rows(chunk)
         table = fit.observed(chunk, rows)
-        if not self.applies:
+        if not self._applies:
             return table, {}
         totals = self._patterns.summarise(rows)
         totals["HC3"] = sandwiches.hc_products(rows, "HC3")
-        return table, totals | self._sketches(chunk, rows, table)
+        return table, totals | self._sketches(rows, table)
 
-    def _sketches(self, chunk: Chunk, rows: FittedRows, table: Table) -> Totals:
-        fit, positions = self._fit, chunk.positions
-        totals: Totals = {"candidates": influence.Candidates.of(rows, table)}
+    def _sketches(self, rows: FittedRows, table: Table) -> Totals:
+        fit, positions = self._fit, rows.positions
+        totals = influence_totals(rows, table)
         if (usable := np.isfinite(table["std_residual"])).any():
-            fitted, residual = table["fitted"][usable], table["std_residual"][usable]
-            totals["scale"] = clouds.plane_sketch(
-                fitted, np.sqrt(np.abs(residual)), positions[usable]
-            )
-            totals["leverage"] = clouds.plane_sketch(
-                rows.leverage[usable], residual, positions[usable]
-            )
+            sizes = np.sqrt(np.abs(table["std_residual"][usable]))
+            totals["scale"] = clouds.plane_sketch(table["fitted"][usable], sizes, positions[usable])
         for column in self._added:
             direction = fit.solution.own.inverse[column]
             own = direction / (direction @ direction) @ rows.scores
@@ -69,7 +66,7 @@ class Diagnosis:
         return totals
 
     def record(self, totals: Totals, named: bool) -> Diagnostics | None:
-        if not self.applies:
+        if not self._applies:
             return None
         fit, patterns, found = self._fit, self._patterns, totals["candidates"]
         reset, curve = patterns.curvature(totals)
@@ -95,48 +92,61 @@ class Diagnosis:
         )
 
     def with_plots(self, plots: Plots, totals: Totals, binned: bool) -> Plots:
-        fit, design = self._fit, self._fit.design
         if "scale" not in totals:
             return plots
-        rows = [] if binned else influence.unusual_rows(fit, totals["candidates"])[:_NAMED_ROWS]
-        named = [
-            NamedPoint(
-                r.leverage,
-                np.sign(r.observed - r.fitted).item()
-                * (r.cooks_distance * fit.rank * (1 - r.leverage) / r.leverage) ** 0.5,
-                r.label,
-            )
-            for r in rows
-            if r.leverage
+        names, estimates = self._fit.design.names, self._fit.estimates
+        added = [
+            AddedVariable(names[c], float(estimates[c]), clouds.cloud(totals["added", c], binned))
+            for c in self._added
         ]
-        numeric = [name for name in self._inputs_by_strength() if not design.is_categorical(name)]
-        effects = (
-            (name, curves.partial_curve(fit, name, totals, binned))
-            for name in numeric[:_MOST_PANELS]
-        )
         return replace(
             plots,
             scale_location=clouds.cloud(totals["scale"], binned),
             scale_smooth=clouds.smooth(totals["scale"], binned),
-            leverage=replace(clouds.cloud(totals["leverage"], binned), named=named),
-            added=[
-                AddedVariable(
-                    design.names[c],
-                    float(fit.estimates[c]),
-                    clouds.cloud(totals["added", c], binned),
-                )
-                for c in self._added
-            ],
-            effects=[]
-            if plots.fitted_curve
-            else [Effect(name, curve) for name, curve in effects if curve],
+            added=added,
         )
-
-    def _inputs_by_strength(self) -> list[str]:
-        strength = np.nan_to_num(np.abs(self._fit.partial_correlations))
-        terms = sorted(self._fit.design.terms, key=lambda term: -strength[term.columns].max())
-        return list(dict.fromkeys(name for term in terms for name in term.inputs))
 
     def _under(self, covariance: Covariance) -> Alternative:
         errors = covariance.errors(self._fit.solution.own.inverse)
         return influence.alternative(self._fit, self._fit.estimates, errors, covariance.df)
+
+
+def influence_totals(rows: FittedRows, table: Table) -> Totals:
+    """What `with_influence_and_effects` needs of a pass, in a generalised model too."""
+    totals: Totals = {"candidates": influence.Candidates.of(rows, table)}
+    if (usable := np.isfinite(table["std_residual"])).any():
+        totals["leverage"] = clouds.plane_sketch(
+            rows.leverage[usable], table["std_residual"][usable], rows.positions[usable]
+        )
+    return totals
+
+
+def with_influence_and_effects(
+    plots: Plots, fit: LeastSquares, totals: Totals, binned: bool
+) -> Plots:
+    if "leverage" not in totals:
+        return plots
+    rows = [] if binned else influence.unusual_rows(fit, totals["candidates"])[:_NAMED_ROWS]
+    named = [_leverage_point(row, fit.rank) for row in rows if row.leverage]
+    leverage = replace(clouds.cloud(totals["leverage"], binned), named=named)
+    effects = [] if plots.fitted_curve else _effects(fit, totals, binned)
+    return replace(plots, leverage=leverage, effects=effects)
+
+
+def _leverage_point(row: UnusualRow, rank: int) -> NamedPoint:
+    """Cook's distance gives back the size of the standardised residual."""
+    size = (row.cooks_distance * rank * (1 - row.leverage) / row.leverage) ** 0.5
+    return NamedPoint(row.leverage, np.sign(row.observed - row.fitted).item() * size, row.label)
+
+
+def _effects(fit: LeastSquares, totals: Totals, binned: bool) -> list[Effect]:
+    """Of the numeric inputs whose terms have the largest partial correlations."""
+    strength = np.nan_to_num(np.abs(fit.partial_correlations))
+    terms = sorted(fit.design.terms, key=lambda term: -strength[term.columns].max())
+    inputs = dict.fromkeys(name for term in terms for name in term.inputs)
+    numeric = [name for name in inputs if not fit.design.is_categorical(name)]
+    return [
+        Effect(name, curve)
+        for name in numeric[:_MOST_PANELS]
+        if (curve := curves.partial_curve(fit, name, totals, binned))
+    ]

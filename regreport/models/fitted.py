@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from math import nan
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from regreport.results.record import defined_list
 from regreport.sources.chunk import Chunk
 
 Table = dict[str, Floats]
+Scale = Literal["response", "link"]
+# From new rows, and the kind of interval if any, to their predictions.
+Predictor = Callable[[Chunk, str | None], Table]
 
 
 class Fitted(ABC):

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import nan
 
 import numpy as np
 from msgspec.structs import replace
 
 from regreport.models import influence
-from regreport.models.assembly import LeastSquaresModel
+from regreport.models.assembly import InferenceModel
 from regreport.models.classification import Classifier
 from regreport.models.collinearity import CollinearityAnalysis
-from regreport.models.diagnostics import Diagnosis
-from regreport.models.extent import Extent
-from regreport.models.fitted import Table
+from regreport.models.diagnostics import influence_totals
+from regreport.models.fitted import Predictor, Scale, Table
 from regreport.models.generalised import Generalised
 from regreport.models.marginal_effects import marginal_effects
 from regreport.models.ratios import ratio_kind
+from regreport.models.row_pass import RowPass
 from regreport.models.scan import Totals
 from regreport.numerics import distributions
 from regreport.results import generalised
@@ -32,30 +32,15 @@ from regreport.sources.chunk import Chunk
 _MOST_DEVIANCE_WORK = 5e9
 
 
-class GeneralisedDiagnosis(Diagnosis):
-    """Influence and effects. The tests of a normal model's residuals do not apply."""
-
-    def __init__(self, fit: Generalised) -> None:
-        super().__init__(fit)
-        self.applies, self._added = False, []
-
-    def observe(self, chunk: Chunk) -> tuple[Table, Totals]:
-        rows = self._fit.fitted_rows(chunk)
-        table = self._fit.observed(chunk, rows)
-        totals = self._sketches(chunk, rows, table) if np.isfinite(self._fit.sigma) else {}
-        quantile = table["quantile_residual"]
-        shown = quantile if np.isfinite(quantile).any() else table["std_residual"]
-        return table | {"plotted": shown if np.isfinite(self._fit.sigma) else shown * nan}, totals
-
-
-class GeneralisedModel(LeastSquaresModel):
+class GeneralisedModel(InferenceModel):
     fit: Generalised
 
     def __init__(
         self, fit: Generalised, kind: str, threshold: float, hypotheses: Sequence[str]
     ) -> None:
-        super().__init__(fit, None, hypotheses)
+        super().__init__(fit, hypotheses)
         self.solution, self.kind, self.threshold = fit.base, kind, threshold
+        self.ratio_kind = ratio_kind(fit.family)
 
     @cached_property
     def collinearity(self) -> CollinearityAnalysis:
@@ -65,17 +50,9 @@ class GeneralisedModel(LeastSquaresModel):
             self.fit.solution if is_sound else self.fit.base, with_response=False
         )
 
-    @property
-    def log_base(self) -> None:
-        return None
-
-    @property
-    def ratio_kind(self) -> generalised.RatioKind | None:
-        return ratio_kind(self.fit.family)
-
     @cached_property
-    def extent(self) -> Extent:
-        return Extent(self.fit.base)
+    def row_pass(self) -> RowPass:
+        return RowPass(self.fit, self.collinearity, partial(_observe, self.fit))
 
     @cached_property
     def statistics(self) -> Statistics:
@@ -86,10 +63,18 @@ class GeneralisedModel(LeastSquaresModel):
             statistics, auc=defined(found.auc), cv_auc=defined(found.cv_auc), brier=found.brier
         )
 
+    def predictor(self, scale: Scale) -> Predictor:
+        return self.fit.predict if scale == "response" else self.fit.predict_link
+
     def record(self, detail: RowDetail) -> Model:
-        model, fit, family = super().record(detail), self.fit, self.fit.family
+        model = super().record(detail)
+        tests = [replace(test, sum_sq=None, mean_sq=None) for test in model.term_tests]
+        return replace(model, term_tests=tests, generalised=self._details(detail))
+
+    def _details(self, detail: RowDetail) -> generalised.Generalised:
+        fit, family = self.fit, self.fit.family
         effects, averaged = marginal_effects(fit) if family.base == "binomial" else ([], 0)
-        work = len(model.terms) * fit.base.tally.n_used * len(fit.design.names) ** 2
+        work = len(fit.design.terms) * fit.base.tally.n_used * len(fit.design.names) ** 2
         has_table = work <= _MOST_DEVIANCE_WORK and fit.optimum.converged and not fit.firth
         is_binary = family.base == "binomial" and fit.design.classes is not None
         df = fit.n - (fit.separation.count if fit.separation else 0) - len(fit.solution.own.kept)
@@ -100,7 +85,7 @@ class GeneralisedModel(LeastSquaresModel):
             else []
         )
         other, event = fit.design.classes or (None, None)
-        record = generalised.Generalised(
+        return generalised.Generalised(
             family=family.name,
             distribution=family.base,
             link=family.link_name,
@@ -122,23 +107,19 @@ class GeneralisedModel(LeastSquaresModel):
             unusual=[] if detail == "none" else unusual,
             largest_cooks_distance=unusual[0].cooks_distance if unusual else None,
         )
-        plots = replace(model.plots, contours=None, scale_location=None, scale_smooth=None)
-        tests = [replace(test, sum_sq=None, mean_sq=None) for test in model.term_tests]
-        return replace(
-            model,
-            statistics=self.statistics,
-            generalised=record,
-            plots=plots,
-            anova=[],
-            term_tests=tests,
-            partial_correlations=[],
-        )
 
     @cached_property
     def _classifier(self) -> Classifier | None:
         applies = self.fit.family.base == "binomial" and self.fit.optimum.converged
         return Classifier(self.fit, self.threshold) if applies else None
 
-    @cached_property
-    def _diagnosis(self) -> Diagnosis:
-        return GeneralisedDiagnosis(self.fit)
+
+def _observe(fit: Generalised, chunk: Chunk) -> tuple[Table, Totals]:
+    """Plots show quantile residuals, where the family has them."""
+    rows = fit.fitted_rows(chunk)
+    table = fit.observed(chunk, rows)
+    if not np.isfinite(fit.sigma):
+        return table | {"plotted": np.full(len(chunk), nan)}, {}
+    quantile = table["quantile_residual"]
+    shown = quantile if np.isfinite(quantile).any() else table["std_residual"]
+    return table | {"plotted": shown}, influence_totals(rows, table)

@@ -13,7 +13,7 @@ from regreport.arrays import Floats, Integers
 from regreport.design.rows import UsedRows, Weighting, naming_rows
 from regreport.errors import DataError
 from regreport.models.extent import Extent
-from regreport.models.fitted import Fitted, Table
+from regreport.models.fitted import Fitted, Predictor, Table
 from regreport.models.least_squares import LeastSquares
 from regreport.sources.chunk import Chunk
 from regreport.sources.source import Source
@@ -53,7 +53,7 @@ class Predictions:
         source: Source,
         interval: str | None,
         extent: Extent | None,
-        predictor: Callable[[Chunk, str | None], Table],
+        predictor: Predictor,
     ) -> None:
         self._fit, self._rows = fit, _new_rows(fit, source, interval)
         self._interval, self._extent, self._predictor = interval, extent, predictor

@@ -1,0 +1,80 @@
+"""A ridge or lasso fit as the one record that checks and reports read."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from regreport.models import curves
+from regreport.models.assembly import FittedModel
+from regreport.models.descent import DescentOptions, run_descent
+from regreport.models.least_squares import LeastSquares
+from regreport.models.penalised import Penalised, edge_of
+from regreport.models.sandwiches import heteroskedastic
+from regreport.models.solution import Solution
+from regreport.results.description import RowDetail
+from regreport.results.model import Model
+from regreport.results.penalties import Penalisation
+from regreport.results.plots import Plots
+from regreport.results.record import Value, defined_list
+
+_MOST_TESTED_COLUMNS = 500
+
+
+class PenalisedModel(FittedModel):
+    fit: Penalised
+
+    def __init__(self, fit: Penalised, descent: DescentOptions | None = None) -> None:
+        weights = fit.optimum()
+        if descent:
+            self.descent, weights = run_descent(fit.problem, fit.penalty, weights, descent)
+        fit.weights = weights
+        super().__init__(fit)
+
+    def record(self, detail: RowDetail) -> Model:
+        fit, plain = self.fit, self._least_squares
+        sklearn, glmnet = fit.in_peers_terms()
+        curve = self.row_pass.curve(plain, binned=detail == "none") if plain else None
+        edge: Any = edge_of(fit.scores["cv_mse"])
+        penalisation = Penalisation(
+            penalty=fit.penalty,
+            l1_ratio=fit.l1_ratio,
+            standardize=fit.problem.standardize,
+            own_grid=fit.own_grid is not None,
+            edge=edge,
+            bound=fit.bound,
+            sklearn=sklearn,
+            glmnet=glmnet,
+            path=fit.path_record(fit.scores, fit.path_weights()),
+            unpenalised=defined_list((plain.estimates * plain.solution.sds[:-1])[1:])
+            if plain
+            else None,
+            unpenalised_errors=_cautious_errors(plain) if plain else None,
+            unpenalised_curve=curve.curve if curve else None,
+            ball=curves.ball(fit.problem, fit.weights, fit.l1_ratio, fit.bound),
+            **fit.details(),
+        )
+        kind = "lasso" if fit.l1_ratio else "ridge"
+        return replace(super().record(detail), kind=kind, penalisation=penalisation)
+
+    def _plots(self, binned: bool) -> Plots:
+        plain = self._least_squares
+        contours = plain and curves.loss_contours(plain, self.collinearity.strongest_pairs)
+        return replace(super()._plots(binned), contours=contours)
+
+    @cached_property
+    def _least_squares(self) -> LeastSquares | None:
+        """The fit with no penalty, which held rows do not have."""
+        return LeastSquares(self.solution, 0.95) if isinstance(self.solution, Solution) else None
+
+
+def _cautious_errors(fit: LeastSquares) -> list[Value] | None:
+    """For one SD of each column: the larger of the classical error and HC3, given rows enough."""
+    if fit.df_residual < fit.rank or fit.rank > _MOST_TESTED_COLUMNS:
+        return None
+    robust = heteroskedastic(fit.solution, fit.classical, "HC3")
+    errors = np.fmax(*(kind.errors(fit.solution.own.inverse) for kind in (fit.classical, robust)))
+    return list(defined_list((errors * fit.solution.sds[:-1])[1:]))
