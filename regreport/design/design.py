@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import operator
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -29,6 +30,8 @@ from regreport.errors import FormulaError, UsageError
 from regreport.numerics.moments import Moments
 from regreport.sources.chunk import Chunk, ColumnType
 from regreport.sources.source import Source
+
+T = TypeVar("T")
 
 _NO_ROLES = Roles()
 _BLOCK_CELLS = 2**20
@@ -61,12 +64,14 @@ class Design:
         return list(dict.fromkeys(v for term in self.terms for v in term.variables))
 
     @property
+    def term_inputs(self) -> list[str]:
+        """The source columns that the terms read."""
+        return list(dict.fromkeys(name for term in self.terms for name in term.inputs))
+
+    @property
     def predictor_columns(self) -> list[str]:
         """The source columns that a prediction needs."""
-        expressions = [v.expression for v in self.variables] + (
-            [self.offset] if self.offset else []
-        )
-        return list(dict.fromkeys(name for e in expressions for name in e.columns))
+        return list(dict.fromkeys(self.term_inputs + (self.offset.columns if self.offset else [])))
 
     @cached_property
     def factor_columns(self) -> dict[str, Factor]:
@@ -85,6 +90,12 @@ class Design:
 
     def weights(self, rows: Chunk) -> Floats | None:
         return self.rows.weights(rows)
+
+    def offsets(self, rows: Chunk) -> Floats | float:
+        return self.offset.values(rows) if self.offset else 0.0
+
+    def trial_counts(self, rows: Chunk) -> Floats | float:
+        return self.trials.values(rows) if self.trials else 1.0
 
     def restricted(
         self, dropped: Collection[int], formula: str, names: Mapping[str, str]
@@ -111,10 +122,19 @@ class Design:
         summarise: Callable[[Chunk], Any],
         merge: Callable[[Any, Any], Any],
         rows: UsedRows | None = None,
-        block_rows: int | None = None,
     ) -> tuple[Any, Tally]:
         """One pass, in blocks small enough that their working matrix stays in the cache."""
-        return (rows or self.rows).reduce(Question(summarise, merge), block_rows or self.block_rows)
+        return (rows or self.rows).reduce(Question(summarise, merge), self.block_rows)
+
+    def total(
+        self,
+        summarise: Callable[[Chunk], T],
+        merge: Callable[[T, T], T] = operator.add,
+        rows: UsedRows | None = None,
+    ) -> T:
+        """The same pass, for a caller that needs no tally of the rows."""
+        total: T = self.reduce(summarise, merge, rows)[0]
+        return total
 
     @property
     def block_rows(self) -> int:

@@ -14,11 +14,8 @@ from regreport.design.variables import Atom, Piece, Variable
 from regreport.errors import DataError, listing, suggestion
 from regreport.sources.chunk import Chunk, Labels, Values
 
-
-@dataclass(frozen=True)
-class _Seen:
-    count: int
-    first_position: int
+# The position at which each level first occurs, and the levels that the source declares.
+_Survey = tuple[dict[str, int], list[str]]
 
 
 class Factor(Variable):
@@ -73,20 +70,16 @@ class Factor(Variable):
             )
         return np.asarray(codes)
 
-    def constant(self, place: int, size: int) -> Values:
-        """A source column in which every row has one level."""
+    def column(self, codes: Integers) -> Values:
+        """The source column that has these places in `levels`."""
         if self.expression.kind == "logical":
-            return np.full(size, float(self.levels[place] == "True"))
-        return Labels(np.full(size, place), self.levels)
+            return np.array([float(level == "True") for level in self.levels])[codes]
+        return Labels(codes, self.levels)
 
     def evaluate(self, rows: Chunk) -> _Indicators | Mixture:
         if isinstance(blend := rows.columns.get(self.label), Mixture):
             return blend
         return _Indicators(self.codes(rows))
-
-    @property
-    def _is_plain_text(self) -> bool:
-        return self.expression.type.kind == "text"
 
     def _labels(self, rows: Chunk) -> Labels:
         values = self.expression.values(rows)
@@ -94,41 +87,38 @@ class Factor(Variable):
             return Labels(values.astype(np.intp), ["False", "True"])
         return self.expression.type.labels(values)
 
-    def _survey(self, rows: Chunk) -> tuple[dict[str, _Seen], list[str]]:
+    def _survey(self, rows: Chunk) -> _Survey:
         labels = self._labels(rows)
-        seen = _tally(labels, rows.positions)
+        codes, firsts = np.unique(labels.codes, return_index=True)
+        found = zip(codes.tolist(), rows.positions[firsts].tolist(), strict=True)
+        seen = {labels.levels[code]: first for code, first in found if code >= 0}
         self._limit(seen)
         return seen, labels.levels
 
-    def _merge(
-        self, left: tuple[dict[str, _Seen], list[str]], right: tuple[dict[str, _Seen], list[str]]
-    ) -> tuple[dict[str, _Seen], list[str]]:
-        seen = dict(left[0])
-        for level, more in right[0].items():
-            before = seen.get(level, _Seen(0, more.first_position))
-            seen[level] = _Seen(before.count + more.count, before.first_position)
+    def _merge(self, left: _Survey, right: _Survey) -> _Survey:
+        seen = left[0] | {level: first for level, first in right[0].items() if level not in left[0]}
         self._limit(seen)
         return seen, left[1]
 
-    def _limit(self, seen: dict[str, _Seen]) -> None:
+    def _limit(self, seen: dict[str, int]) -> None:
         if len(seen) > MOST_LEVELS:
             raise DataError(
                 f"{self.label} has more than {MOST_LEVELS:,} levels. If it identifies rows, leave "
                 f"it out, as in 'y ~ . - {self.label}'; otherwise group its levels."
             )
 
-    def _ordered(self, seen: dict[str, _Seen], declared: list[str]) -> list[str]:
+    def _ordered(self, seen: dict[str, int], declared: list[str]) -> list[str]:
         if self._order is not None:
             if unlisted := [level for level in seen if level not in self._order]:
                 raise BadValueError(
-                    min(seen[level].first_position for level in unlisted),
+                    min(seen[level] for level in unlisted),
                     f"{self.label} has a value that `levels` does not list",
                     f"Add {listing(unlisted)}.",
                 )
             return [level for level in dict.fromkeys(self._order) if level in seen]
         if self.expression.kind == "number":
             return sorted(seen, key=self.expression.type.value)
-        if self.expression.kind == "text" and not self._is_plain_text:
+        if self.expression.kind == "text" and self.expression.type.kind != "text":
             return [level for level in declared if level in seen]
         return sorted(seen)
 
@@ -150,10 +140,3 @@ class Mixture:
 
     def __getitem__(self, level: int) -> Floats:
         return np.full(self.size, self.shares[level])
-
-
-def _tally(labels: Labels, positions: Integers) -> dict[str, _Seen]:
-    """How often each level occurs, and where first."""
-    codes, firsts, counts = np.unique(labels.codes, return_index=True, return_counts=True)
-    found = zip(codes.tolist(), counts.tolist(), positions[firsts].tolist(), strict=True)
-    return {labels.levels[code]: _Seen(count, first) for code, count, first in found if code >= 0}

@@ -101,6 +101,10 @@ class UsedRows:
             if found.doubt:
                 source.settle(name, as_factor=True)
 
+    @property
+    def has_frequencies(self) -> bool:
+        return bool(self.weighting and self.weighting.is_frequency)
+
     def weights(self, rows: Chunk) -> Floats | None:
         return rows.numbers(self.weighting.column) if self.weighting else None
 

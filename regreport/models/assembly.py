@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
@@ -101,9 +100,7 @@ class FittedModel(CollinearityModel):
         if "row_pass" in self.__dict__:
             return self.fit.statistics(self.row_pass.leave_one_out.mse)
         fit = self.fit
-        left_out, _ = fit.design.reduce(
-            lambda rows: LeaveOneOut.of(fit, rows, fit.observe(rows)), operator.add
-        )
+        left_out = fit.design.total(lambda rows: LeaveOneOut.of(fit, rows, fit.observe(rows)))
         return fit.statistics(left_out.mse)
 
     def record(self, detail: RowDetail) -> Model:

@@ -130,7 +130,7 @@ class Classifier:
             values = np.array([scores * weights, events, others])
             return [GroupSums.of(ranking.coarse_ranks(scores, centre), values), sums]
 
-        found, sums = self._fit.design.reduce(collect, lambda a, b: [*map(operator.iadd, a, b)])[0]
+        found, sums = self._fit.design.total(collect, lambda a, b: [*map(operator.iadd, a, b)])
         if not is_binned:
             return np.hstack(found), sums
         totals, events, others = found.sums

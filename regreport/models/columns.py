@@ -33,9 +33,8 @@ class Columns:
         self.design, self.tally, self.total_weight = design, tally, total_weight
         self.working_means = working_means
         self.centred_root = self.root = centred_root
-        weighting = design.rows.weighting
         # The number of observations, which frequencies make larger than the number of rows.
-        self.n = round(total_weight) if weighting and weighting.is_frequency else tally.n_used
+        self.n = round(total_weight) if design.rows.has_frequencies else tally.n_used
         self.means = design.matrix.change.columns(working_means)
         # Population SDs, which are zero for a column that only rounding keeps from constant.
         norms = np.sqrt(np.einsum("ij,ij->j", centred_root, centred_root))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import operator
 from collections.abc import Sequence
 from math import nan
 
@@ -95,7 +94,7 @@ def _nested(
         return Projection(wide, block).scores @ (scores if weights is None else scores * weights).T
 
     kept = wide.own.kept
-    overlap = large.design.reduce(summarise, operator.add, rows)[0][np.ix_(kept, narrow.own.kept)]
+    overlap = large.design.total(summarise, rows=rows)[np.ix_(kept, narrow.own.kept)]
     if not abs(np.square(overlap).sum() - small.rank) <= _NESTING_GAP * large.rank:
         return None
     added = np.zeros((len(large.design.names), large.rank - small.rank))

@@ -103,4 +103,4 @@ def _fold_products(columns: Columns, folds: Folds) -> Floats:
         parts = np.split(block, np.bincount(own, minlength=folds.count).cumsum()[:-1], axis=1)
         return np.array([part @ part.T for part in parts])
 
-    return np.asarray(design.reduce(summarise, operator.iadd)[0])
+    return design.total(summarise, operator.iadd)

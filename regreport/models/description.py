@@ -90,7 +90,7 @@ def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Descriptio
         weights_key=keys["weights"],
         n_zero_weight=solution.tally.n_zero_weight,
         weights=weighting.column if weighting else None,
-        frequencies=bool(weighting and weighting.is_frequency),
+        frequencies=design.rows.has_frequencies,
         row_noun="id" if id_column else source.row_noun,
         id_column=id_column,
         row_detail=detail,
@@ -133,12 +133,7 @@ def _reading(design: Design) -> Reading:
 
 def _counted(design: Design, moments: Moments) -> Moments:
     """With frequencies, the count is of observations, not rows."""
-    weighting = design.rows.weighting
-    return (
-        replace(moments, count=round(moments.weight))
-        if weighting and weighting.is_frequency
-        else moments
-    )
+    return replace(moments, count=round(moments.weight)) if design.rows.has_frequencies else moments
 
 
 def _numeric(design: Design, name: str, moments: Moments, detail: RowDetail) -> NumericSummary:
@@ -157,12 +152,10 @@ def _factor(
     factor = design.factor_columns.get(name)
     summaries = []
     for level in factor.levels if factor else sorted(found):
-        moments = found[level]
-        hidden = design.response is None or (detail == "none" and moments.count < 3)
-        mean, sd = (
-            (None, None) if hidden else (moments.mean, defined(_counted(design, moments).sample_sd))
-        )
-        summaries.append(LevelSummary(level, _counted(design, moments).count, mean, sd))
+        hidden = design.response is None or (detail == "none" and found[level].count < 3)
+        moments = _counted(design, found[level])
+        mean, sd = (None, None) if hidden else (moments.mean, defined(moments.sample_sd))
+        summaries.append(LevelSummary(level, moments.count, mean, sd))
     return FactorSummary(name, summaries)
 
 
@@ -174,7 +167,7 @@ def _listing(solution: Columns) -> Listing:
             f"A listing of the rows would have {cells:,} cells, and the limit is "
             f"{MOST_LISTED_CELLS:,}. Leave out rows='all', and use observations() for a table."
         )
-    blocks: list[Chunk] = design.reduce(lambda rows: [rows], list.__add__)[0]
+    blocks = design.total(lambda rows: [rows], list.__add__)
     positions = [position for block in blocks for position in block.positions.tolist()]
     columns = [[cell for block in blocks for cell in _cells(design, block, n)] for n in names]
     return Listing(names, row_labels(design, positions), [*map(list, zip(*columns, strict=True))])

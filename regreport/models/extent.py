@@ -15,9 +15,8 @@ class Extent:
 
     def __init__(self, solution: Solution) -> None:
         design, self._solution = solution.design, solution
-        inputs = dict.fromkeys(name for term in design.terms for name in term.inputs)
-        self._names = [name for name in inputs if not design.is_categorical(name)]
-        reach = design.reduce(lambda rows: self._measures(rows).max(axis=1), np.maximum)[0]
+        self._names = [name for name in design.term_inputs if not design.is_categorical(name)]
+        reach = design.total(lambda rows: self._measures(rows).max(axis=1), np.maximum)
         self._reach = reach * np.array([1 + 1e-9, *[1.0] * (len(reach) - 1)])
 
     def is_beyond(self, rows: Chunk) -> Mask:

@@ -93,9 +93,6 @@ class Fitted(ABC):
         """The weight of one observation in each row. A frequency is several of weight 1."""
         return self.design.rows.precisions_and_counts(rows)[0]
 
-    def offset(self, rows: Chunk) -> Floats | float:
-        return self.design.offset.values(rows) if self.design.offset else 0.0
-
     def row_table(self, rows: Chunk, residual: Floats, leverage: Floats | None) -> Table:
         """What would be 0/0 at leverage one is NaN."""
         assert self.design.response is not None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import replace
 from functools import cached_property
 from math import inf, log, nan
@@ -198,7 +197,7 @@ class Generalised(LeastSquares):
         is_known = (
             (projection.broken == 0) & self.optimum.converged & (self.optimum.solution is not None)
         )
-        fitted = np.where(is_known, self.offset(rows) - projection.residual, nan)
+        fitted = np.where(is_known, self.design.offsets(rows) - projection.residual, nan)
         error = np.where(
             is_known, replace(self.covariance, unbounded=None).errors(projection.scores.T), nan
         )
@@ -238,8 +237,7 @@ class Generalised(LeastSquares):
                 columns & self.design.intercept, self.family.link.link(start.mean_response), 0.0
             )
             model = replace(start, weights=flat)
-            total = self.design.reduce(lambda rows: model.at(rows).total_deviance, operator.add)[0]
-            return model, float(total)
+            return model, self.design.total(lambda rows: model.at(rows).total_deviance)
         optimum = Irls(self.base, fixed_theta=True, columns=columns).fit(start)
         return (optimum.model, optimum.deviance) if optimum and optimum.converged else (None, nan)
 
@@ -265,7 +263,7 @@ class Generalised(LeastSquares):
                 densities = family.distribution.log_density(point.y, point.mu, trials, parameter)
             return float((np.where(point.is_live, densities, 0.0) * weights * point.counts).sum())
 
-        return float(self.design.reduce(total, operator.add)[0])
+        return self.design.total(total)
 
     def _quantile_residuals(self, point: Point) -> Floats:
         """Dunn and Smyth's. A count is spread over its step by a hash of its row's position."""

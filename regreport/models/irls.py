@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import exp, inf, log
@@ -35,14 +34,28 @@ _SAFE_RATE, _FAST_RATE = 0.1, 1e-4
 
 
 @dataclass(frozen=True)
-class Totals:
-    summary: Summary | None
-    # The deviance; the objective; the rows left live; two derivatives in log θ; blocks at an edge.
-    sums: Floats
+class _Pass:
+    """What one pass gives. It has no `summary` if some mean is out of range."""
 
-    def __add__(self, other: Totals) -> Totals:
-        summary = self.summary + other.summary if self.summary and other.summary else None
-        return Totals(summary, self.sums + other.sums)
+    summary: Summary | None
+    deviance: float = 0.0
+    objective: float = 0.0
+    n_live: int = 0
+    is_at_edge: bool = False
+    # Of the log-likelihood in log θ.
+    theta_slope: float = 0.0
+    theta_curvature: float = 0.0
+
+    def __add__(self, other: _Pass) -> _Pass:
+        return _Pass(
+            self.summary + other.summary if self.summary and other.summary else None,
+            self.deviance + other.deviance,
+            self.objective + other.objective,
+            self.n_live + other.n_live,
+            self.is_at_edge or other.is_at_edge,
+            self.theta_slope + other.theta_slope,
+            self.theta_curvature + other.theta_curvature,
+        )
 
 
 @dataclass(frozen=True)
@@ -106,15 +119,14 @@ class Irls:
             for _ in range(_MOST_HALVINGS):
                 totals = self._pass(model)
                 if totals.summary and (
-                    self._firth or totals.sums[1] <= best + 1e-9 * (abs(best) + 1)
+                    self._firth or totals.objective <= best + 1e-9 * (abs(best) + 1)
                 ):
                     break
                 last = last or self._flat(model)
                 model = _between(last, model, 0.5)
             else:
                 return optimum
-            n_live = int(totals.sums[2])
-            if not n_live:
+            if not totals.n_live:
                 return Optimum(model, None, 0.0, 0, iteration, True)
             solution = self._solve(model, totals.summary) or self._solve_exactly(model)
             factor, goal = solution.own.factor, self._next(model, solution, totals)
@@ -129,10 +141,10 @@ class Irls:
                 # Firth's objective is not at hand, so slow down when a step fails to shrink.
                 pace = pace / 2 if self._firth and decrement > before else min(1.0, pace * 1.2)
                 optimum = Optimum(
-                    model, solution, float(totals.sums[0]), n_live, iteration, converged
+                    model, solution, totals.deviance, totals.n_live, iteration, converged
                 )
-                last, best = model, float(totals.sums[1])
-            if converged and totals.sums[5]:  # At the edge of the range, errors mean nothing.
+                last, best = model, totals.objective
+            if converged and totals.is_at_edge:  # At the edge of the range, errors mean nothing.
                 return optimum and replace(optimum, converged=False)
             if converged or (rough and decrement < 1e-2):
                 break
@@ -177,7 +189,7 @@ class Irls:
             return point.columns @ (point.scores * self._counts(point))
 
         with np.errstate(all="ignore"):  # A point out of range gives a step that is not taken.
-            return np.asarray(model.design.reduce(summarise, operator.add)[0])
+            return model.design.total(summarise)
 
     def _tolerance(self, model: Linearisation, factor: Factor) -> float:
         if self._sample:
@@ -203,9 +215,9 @@ class Irls:
         weights[0] = model.family.link.link(model.mean_response) if model.design.intercept else 0.0
         return replace(model, weights=weights)
 
-    def _next(self, model: Linearisation, solution: Solution, totals: Totals) -> Linearisation:
+    def _next(self, model: Linearisation, solution: Solution, totals: _Pass) -> Linearisation:
         factor, theta = solution.own.factor, model.theta
-        slope, curvature = totals.sums[3:5]
+        slope, curvature = totals.theta_slope, totals.theta_curvature
         if slope:
             step = -slope / curvature if curvature < 0 else np.sign(slope)
             theta = min(theta * exp(np.clip(step, -1, 1)), MOST_THETA)
@@ -231,50 +243,28 @@ class Irls:
         assert solution is not None
         return solution
 
-    def _pass(self, model: Linearisation) -> Totals:
-        def summarise(rows: Chunk) -> Totals:
+    def _pass(self, model: Linearisation) -> _Pass:
+        def summarise(rows: Chunk) -> _Pass:
             point = model.at(rows, self._exact)
-            if not point.is_valid:
-                return Totals(None, np.zeros(6))
-            counts = self._counts(point)
-            sums = self._sums(point, counts)
-            return Totals(
-                Summary.reweighted(point.working_block(), point.precisions * counts), sums
-            )
+            return self._summarise(point) if point.is_valid else _Pass(None)
 
-        totals: Totals = (
-            map_reduce(summarise, self._sample, operator.add)
-            if self._sample
-            else model.design.reduce(summarise, operator.add)[0]
-        )
-        return totals
+        if self._sample:
+            return map_reduce(summarise, self._sample, _Pass.__add__)
+        return model.design.total(summarise)
 
-    def _sums(self, point: Point, counts: Floats | float) -> Floats:
-        model = point.model
-        deviance = float((point.deviances * counts).sum())
-        sums = np.array(
-            [
-                deviance,
-                deviance,
-                len(point.y) if point.is_live is True else point.is_live.sum(),
-                0,
-                0,
-                point.is_at_edge,
-            ]
-        )
-        if (
-            model.family.base == "negative.binomial"
-            and not self._fixed_theta
-            and model.weights is not None
-        ):
+    def _summarise(self, point: Point) -> _Pass:
+        model, counts = point.model, self._counts(point)
+        objective = deviance = float((point.deviances * counts).sum())
+        slope = curvature = 0.0
+        has_theta = model.family.base == "negative.binomial" and not self._fixed_theta
+        if has_theta and model.weights is not None:
             weights = np.broadcast_to(point.priors * counts * point.is_live, len(point.y))
-            sums[1] = (
-                -2
-                * weights
-                @ model.family.distribution.log_density(point.y, point.mu, 1, model.theta)
-            )
-            sums[3:5] = theta_derivatives(point.y, point.mu, model.theta) @ weights
-        return sums
+            densities = model.family.distribution.log_density(point.y, point.mu, 1, model.theta)
+            objective = float(-2 * weights @ densities)
+            slope, curvature = theta_derivatives(point.y, point.mu, model.theta) @ weights
+        n_live = len(point.y) if point.is_live is True else int(point.is_live.sum())
+        summary = Summary.reweighted(point.working_block(), point.precisions * counts)
+        return _Pass(summary, deviance, objective, n_live, point.is_at_edge, slope, curvature)
 
 
 def _squared_length(factor: Factor, step: Floats) -> float:

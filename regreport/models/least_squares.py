@@ -173,7 +173,9 @@ class LeastSquares(Fitted):
         """The fitted mean with its standard error, and limits for that mean or for a new value."""
         projection = Projection(self.solution, rows, new=True)
         projection.require_estimable()
-        fitted = self.design.matrix.response_origin - projection.residual + self.offset(rows)
+        fitted = (
+            self.design.matrix.response_origin - projection.residual + self.design.offsets(rows)
+        )
         spread = error = self.covariance.errors(projection.scores.T)
         table = {"fitted": fitted, "std_error": error}
         if interval == "prediction":
@@ -192,7 +194,7 @@ class LeastSquares(Fitted):
         log_likelihood = nan
         if self.rss:
             log_likelihood = -self.n / 2 * (log(2 * pi * self.rss / self.n) + 1)
-            if not (self.design.rows.weighting and self.design.rows.weighting.is_frequency):
+            if not self.design.rows.has_frequencies:
                 log_likelihood += self.solution.summary.log_weights / 2
         return Statistics(
             r=defined(self.correlation_with_response()),

@@ -54,8 +54,8 @@ class Point:
         self._block = design.matrix.block(rows, exact)
         values = self._block.high if isinstance(self._block, DoubleDouble) else self._block
         self.columns, self.y = values[:-1], values[-1].copy()
-        self.offset = design.offset.values(rows) if design.offset else 0.0
-        self.trials: Any = design.trials.values(rows) if design.trials else 1.0
+        self.offset = design.offsets(rows)
+        self.trials: Any = design.trial_counts(rows)
         self.priors, self.counts = design.rows.precisions_and_counts(rows)
         self.priors = self.priors * self.trials
         with np.errstate(all="ignore"):

@@ -25,9 +25,7 @@ def marginal_effects(fit: Generalised) -> tuple[list[Estimate], int]:
     design = fit.design
     rows = design.rows.sample(_MOST_ROWS)
     precisions, counts = design.rows.precisions_and_counts(rows)
-    weights = np.broadcast_to(
-        precisions * counts * (design.trials.values(rows) if design.trials else 1), len(rows)
-    )
+    weights = np.broadcast_to(precisions * counts * design.trial_counts(rows), len(rows))
     shares = weights / weights.sum()
 
     def average(name: str, values: Values) -> Floats:
@@ -37,7 +35,7 @@ def marginal_effects(fit: Generalised) -> tuple[list[Estimate], int]:
             projection = Projection(fit.solution, changed, new=True)
         except BadValueError:
             return np.full(len(design.names) + 1, nan)
-        eta = np.where(projection.broken, nan, fit.offset(changed) - projection.residual)
+        eta = np.where(projection.broken, nan, fit.design.offsets(changed) - projection.residual)
         with np.errstate(all="ignore"):
             mean = fit.family.link.mean(eta)
             return np.append(
@@ -45,11 +43,12 @@ def marginal_effects(fit: Generalised) -> tuple[list[Estimate], int]:
             )
 
     changes: dict[str, Floats] = {}
-    for name in dict.fromkeys(name for term in design.terms for name in term.inputs):
+    for name in design.term_inputs:
         if factor := design.factor_columns.get(name):
             if len(changes) + len(factor.levels) <= _MOST_EFFECTS:
                 first, *others = (
-                    average(name, factor.constant(k, len(rows))) for k in range(len(factor.levels))
+                    average(name, factor.column(np.full(len(rows), k)))
+                    for k in range(len(factor.levels))
                 )
                 changes |= {
                     f"{name} = {level}": o - first

@@ -16,7 +16,6 @@ from regreport.models.typical import typical_rows
 from regreport.numerics import distributions
 from regreport.results.inference import Adjustment, Contrast, Estimate, FactorMeans
 from regreport.results.record import defined_list
-from regreport.sources.chunk import Labels, Values
 
 _MOST_COMPARED_LEVELS = 200
 _MOST_REPORTED_FACTORS = 3
@@ -33,20 +32,22 @@ class AdjustedMeans:
             hint = suggestion(str(name), factors, "factors") if factors else "It has none."
             raise UsageError(f"{name!r} is not a factor of the model. {hint}")
         self._fit, self._levels = fit, factors[name].levels
-        values: Values = Labels(np.arange(len(self._levels)), self._levels)
-        if factors[name].expression.kind == "logical":
-            values = np.array([float(level == "True") for level in self._levels])
+        values = factors[name].column(np.arange(len(self._levels)))
         rows = typical_rows(fit.design, totals, {name: values}, equal_levels=True)
         try:
             projection = Projection(fit.solution, rows, new=True)
-            means = fit.design.matrix.response_origin - projection.residual + fit.offset(rows)
+            means = (
+                fit.design.matrix.response_origin - projection.residual + fit.design.offsets(rows)
+            )
         except BadValueError as error:
             raise DataError(f"There are no adjusted means: {error.what} at the means.") from None
         self._means = np.where((projection.broken > 0) | np.isnan(fit.estimates).all(), nan, means)
         self._scores = projection.scores.T
 
     def means(self) -> list[Estimate]:
-        table = self._table(self._means, self._scores, self._fit.critical_t)
+        means, errors = self._means, self._errors(self._means, self._scores)
+        margins = self._fit.critical_t * errors
+        table = np.column_stack([means, errors, means - margins, means + margins])
         return [
             Estimate(level, *row)
             for level, row in zip(self._levels, defined_list(table), strict=True)
@@ -78,12 +79,6 @@ class AdjustedMeans:
 
     def _errors(self, estimates: Floats, scores: Floats) -> Floats:
         return np.where(np.isnan(estimates), nan, self._fit.covariance.errors(scores))
-
-    def _table(self, estimates: Floats, scores: Floats, critical: float) -> Floats:
-        errors = self._errors(estimates, scores)
-        return np.column_stack(
-            [estimates, errors, estimates - critical * errors, estimates + critical * errors]
-        )
 
 
 def reported_means(fit: LeastSquares, totals: Totals) -> list[FactorMeans]:

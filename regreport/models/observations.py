@@ -120,7 +120,7 @@ def _precision(fit: Fitted, source: Source, interval: str | None) -> Weighting |
 def _gather(
     fit: Fitted, rows: UsedRows, compute: Callable[[Chunk], Table]
 ) -> tuple[Integers, Table]:
-    blocks, _ = fit.design.reduce(lambda c: [(c.positions, compute(c))], operator.iadd, rows)
+    blocks = fit.design.total(lambda c: [(c.positions, compute(c))], operator.iadd, rows)
     if blocks is None:
         return np.arange(0), {}
     table = {key: np.concatenate([values[key] for _, values in blocks]) for key in blocks[0][1]}

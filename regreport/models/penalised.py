@@ -121,7 +121,7 @@ class Penalised(Fitted, ABC):
         return {
             "fitted": centre
             + self._slopes @ self.solution.block(rows, new=True)
-            + self.offset(rows)
+            + self.design.offsets(rows)
         }
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from math import e, nan
 
 import numpy as np
@@ -71,7 +70,7 @@ def smearing(fit: LeastSquares, base: float) -> float:
         fitted = fit.fitted_rows(rows)
         return float((fitted.counts * base**fitted.residual).sum())
 
-    return float(fit.design.reduce(summarise, operator.add)[0] / fit.n) if fit.df_residual else nan
+    return float(fit.design.total(summarise) / fit.n) if fit.df_residual else nan
 
 
 def unlogged(table: Table, base: float, factor: float, interval: str | None) -> Table:
@@ -109,5 +108,5 @@ def log_jacobian(design: Design) -> float:
                 [(counts * np.log(np.abs(slopes))).sum(), (slopes > 0).sum(), (slopes < 0).sum()]
             )
 
-    total, rising, falling = design.reduce(summarise, operator.add)[0]
+    total, rising, falling = design.total(summarise)
     return nan if rising and falling else float(total)

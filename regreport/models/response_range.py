@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import operator
-
 import numpy as np
 
 from regreport.arrays import Floats
@@ -22,7 +20,7 @@ def checked_mean_response(base: Solution, family: Family) -> float:
     response = design.response
 
     def summarise(rows: Chunk) -> Floats:
-        y, trials = response.values(rows), design.trials.values(rows) if design.trials else 1.0
+        y, trials = response.values(rows), design.trial_counts(rows)
         precisions, counts = design.rows.precisions_and_counts(rows)
         is_count = family.has_unit_dispersion
         if family.base == "binomial":
@@ -55,7 +53,7 @@ def checked_mean_response(base: Solution, family: Family) -> float:
         rows = design.rows
         if base.tally.n_used == base.tally.n_read:  # Then the predictors need not be read.
             rows = UsedRows(rows.source, response.columns, weighting=rows.weighting)
-        total, weight = design.reduce(summarise, operator.add, rows)[0]
+        total, weight = design.total(summarise, rows=rows)
         mean = float(total / weight)
     if not base.sds[-1] and not (design.trials and 0 < mean < 1):
         value = (

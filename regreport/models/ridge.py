@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from functools import cached_property
 from math import ceil, log, nan
 from typing import Any
@@ -142,9 +141,7 @@ class Ridge(Penalised):
                 total += np.where(gaps.max(axis=1) < -_LEAST_GAP, np.vecdot(weighted, errors), nan)
             return total
 
-        return np.asarray(
-            self.design.reduce(summarise, operator.add)[0] / self.solution.total_weight
-        )
+        return np.asarray(self.design.total(summarise) / self.solution.total_weight)
 
 
 def default_grid(problem: Standardised) -> Floats:

@@ -51,9 +51,7 @@ def heteroskedastic(solution: Solution, classical: Covariance, vcov: str) -> Cov
     def summarise(rows: Chunk) -> Floats:
         return hc_products(FittedRows(solution, rows), vcov)
 
-    return hc_covariance(
-        solution.design.reduce(summarise, operator.iadd)[0], classical, solution, vcov
-    )
+    return hc_covariance(solution.design.total(summarise, operator.iadd), classical, solution, vcov)
 
 
 def effective_clusters(solution: Solution) -> Floats:
@@ -69,7 +67,7 @@ def effective_clusters(solution: Solution) -> Floats:
             chunk, name, np.square(units @ rows.scores) * (rows.precisions * rows.counts)
         )
 
-    squares = np.square(solution.design.reduce(summarise, operator.add)[0].sums).sum(axis=1)
+    squares = np.square(solution.design.total(summarise).sums).sum(axis=1)
     return np.asarray(1 / np.where(squares, squares, np.nan))
 
 
@@ -88,7 +86,7 @@ def clustered(solution: Solution, classical: Covariance) -> Covariance:
     def summarise(chunk: Chunk) -> GroupSums:
         return _by_cluster(chunk, name, FittedRows(solution, chunk).influences)
 
-    sums = solution.design.reduce(summarise, operator.add)[0].sums
+    sums = solution.design.total(summarise).sums
     count = sums.shape[1]
     if count < 2:
         raise DataError(

@@ -35,8 +35,7 @@ class FirstRows:
 
 
 def scan(design: Design, summarise: Callable[[Chunk], Totals]) -> Totals:
-    totals: Totals = design.reduce(summarise, _merge)[0]
-    return totals
+    return design.total(summarise, _merge)
 
 
 def row_labels(design: Design, positions: Sequence[int]) -> list[str]:

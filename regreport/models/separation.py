@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import replace
 
 import numpy as np
@@ -39,7 +38,7 @@ def _direction(model: Linearisation) -> Floats | None:
         point = model.at(rows)
         return np.asarray(point.unit_rows @ (point.sides * point.is_live))
 
-    goal = model.design.reduce(total, operator.add)[0]
+    goal = model.design.total(total)
     constraints = np.zeros((1, len(goal)))
     while goal.any():
         answer = linprog(
@@ -70,11 +69,9 @@ def _check(model: Linearisation, direction: Floats) -> tuple[Floats, float]:
         moves = direction @ units
         sides = np.where(point.sides, point.sides, -np.sign(moves))
         margins = moves * sides
-        return worst(np.unique((units * sides)[:, margins < -_BREACH].T, axis=0)), float(
-            margins.max()
-        )
+        breaches = np.unique((units * sides)[:, margins < -_BREACH].T, axis=0)
+        return worst(breaches), float(margins.max())
 
-    found: tuple[Floats, float] = model.design.reduce(
+    return model.design.total(
         summarise, lambda a, b: (worst(np.vstack([a[0], b[0]])), max(a[1], b[1]))
-    )[0]
-    return found
+    )

@@ -33,7 +33,7 @@ class TimeOrder:
         if self.lags >= n:
             raise DataError(f"lags is {self.lags:,}, but there are only {n:,} rows. Use fewer.")
         # Every sum is the same with time reversed, so the newest row may come first.
-        run: Run = solution.design.reduce(self._run, operator.add)[0]
+        run = solution.design.total(self._run)
         self._sums = (run if run.is_ordered else self._sorted()).sums
         self.meat = self._sums.meat
 
