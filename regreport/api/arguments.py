@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,6 +13,7 @@ from regreport.models.descent import DescentOptions
 from regreport.models.penalised import Penalty
 from regreport.models.sandwiches import ErrorOptions
 from regreport.options import VCOV
+from regreport.sources.reading import one_or_several
 
 _MOST_LAGS = 100_000
 _MOST_PENALTIES = 10_000
@@ -98,10 +98,6 @@ def errors(vcov: Any, lags: object, roles: Roles) -> ErrorOptions:
     if (vcov == "NW" or lags is not None) and not roles.time:
         raise UsageError("Newey-West errors need time=, a column that puts the rows in order.")
     return ErrorOptions(vcov, None if lags is None else whole("lags", lags, 0, _MOST_LAGS))
-
-
-def one_or_several(value: object) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def penalty(value: object) -> Penalty:

@@ -9,8 +9,12 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
+from regreport.design.design import Design, build_design
+from regreport.design.expression_compiler import UserFunctions
 from regreport.design.filters import filtered
 from regreport.design.functions import CONSTANTS
+from regreport.design.limits import MOST_SUMMARY_COLUMNS
+from regreport.design.responses import Binomial
 from regreport.design.rows import Roles
 from regreport.design.syntax import Formula, column_candidates, parse_condition
 from regreport.errors import FormulaError, UnknownOptionError
@@ -93,6 +97,20 @@ def open_data(
     if where is None:
         return open_source(data, reading, wanted)
     return filtered(open_source(data, reading, [*wanted, *wanted_names(where)]), where)
+
+
+def open_design(
+    formula: Formula,
+    data: object,
+    reading: DataOptions,
+    functions: UserFunctions | None,
+    roles: Roles,
+    most_columns: int = MOST_SUMMARY_COLUMNS,
+    is_linear: bool = True,
+    binomial: Binomial | None = None,
+) -> Design:
+    source = open_data(data, reading, wanted_names(formula, roles))
+    return build_design(formula, source, functions, roles, most_columns, is_linear, binomial)
 
 
 def read(data: Data, **options: Unpack[DataOptions]) -> pd.DataFrame:

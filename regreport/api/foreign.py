@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 
 from regreport.api.fits import Fit
-from regreport.design.syntax import Name, source_text
+from regreport.design.syntax import column_text
 from regreport.errors import RegreportError, UsageError, listing
 
 _COVARIANCES = {"nonrobust": "classical", "HAC": "NW", "cluster": "cluster"}
 _COVARIANCES |= {name: name for name in ("HC0", "HC1", "HC2", "HC3")}
-_KINDS = ("OLS", "WLS", "GLM", "Logit", "Poisson")
+_LINEAR = ("OLS", "WLS")
+_KINDS = (*_LINEAR, "GLM", "Logit", "Poisson")
 _FAMILIES = {name: name.lower() for name in ("Gaussian", "Binomial", "Poisson", "Gamma")}
 _FAMILIES["InverseGaussian"] = "inverse.gaussian"
 _LINKS = {name: name for name in ("identity", "log", "logit", "probit", "cloglog", "sqrt")}
@@ -49,19 +50,15 @@ def from_arrays(
     ones = [
         name for name, column in frame.items() if column.dtype.kind in "iuf" and (column == 1).all()
     ][:1]
-    terms = [source_text(Name(name, 0, quoted=True)) for name in frame.columns if name not in ones]
+    predictors = frame.columns.drop(ones)
     response = _attach(frame, str(getattr(y, "name", None) or "y"), y)
     names = {
         key: v if v is None or isinstance(v, str) else _attach(frame, key, v)
         for key, v in roles.items()
     }
-    terms = [
-        name
-        for name, column in zip(terms, frame.columns.drop(ones), strict=False)
-        if column not in names.values()
-    ]
+    terms = [column_text(name) for name in predictors if name not in names.values()]
     right = " + ".join(terms if intercept or ones else ["0", *terms]) or "1"
-    return f"{source_text(Name(response, 0, quoted=True))} ~ {right}", frame, names
+    return f"{column_text(response)} ~ {right}", frame, names
 
 
 def from_statsmodels(result: Any, ols: Callable[..., Fit], glm: Callable[..., Fit]) -> Fit:
@@ -74,7 +71,7 @@ def from_statsmodels(result: Any, ols: Callable[..., Fit], glm: Callable[..., Fi
             f"A statsmodels {what} result is not supported. These are: {listing(_KINDS)}."
         )
     options, roles = _covariance(result)
-    verb = ols if kind in ("OLS", "WLS") else functools.partial(glm, **_family(model))
+    verb = ols if kind in _LINEAR else functools.partial(glm, **_family(model))
     roles |= _weights(model)
     offsets = [
         value for key in ("offset", "exposure") if (value := getattr(model, key, None)) is not None
@@ -93,7 +90,7 @@ def from_statsmodels(result: Any, ols: Callable[..., Fit], glm: Callable[..., Fi
     response = model.endog_names if isinstance(model.endog_names, str) else "share"
     fit = refit(*from_arrays(pd.Series(model.endog, name=response), x, False, roles))
     # Plain least squares has no variants, so a difference there is digits that statsmodels lost.
-    has_variants = result.cov_type in ("HAC", "cluster") or kind not in ("OLS", "WLS")
+    has_variants = result.cov_type in ("HAC", "cluster") or kind not in _LINEAR
     if has_variants and not _agrees(fit, result):
         raise UsageError(
             f"This statsmodels {kind} result uses a variant of {result.cov_type!r} errors, or of "
@@ -163,7 +160,7 @@ def _agrees(fit: Fit, result: Any) -> bool:
     theirs = np.asarray(result.predict())[
         _weights(result.model).get("weights", np.ones(len(result.model.endog))) > 0
     ]
-    slack = _AGREEMENT if type(result.model).__name__ in ("OLS", "WLS") else _ITERATED_AGREEMENT
+    slack = _AGREEMENT if type(result.model).__name__ in _LINEAR else _ITERATED_AGREEMENT
     if len(table) != len(result.params) or len(fitted) != len(theirs):
         return False
     if (

@@ -9,10 +9,9 @@ import numpy as np
 
 from regreport.api import arguments
 from regreport.api.analysis import repeatable
-from regreport.api.data import DataOptions, open_data, wanted_names
+from regreport.api.data import DataOptions, open_design
 from regreport.api.fits import Fit
 from regreport.api.outputs import AnyPath
-from regreport.design.design import build_design
 from regreport.design.expression_compiler import UserFunctions
 from regreport.design.responses import Binomial
 from regreport.errors import UsageError, require_choice
@@ -26,6 +25,7 @@ from regreport.options import FAMILY, VARIANCE
 from regreport.results.frames import records_frame
 from regreport.results.generalised import DevianceRow
 from regreport.results.inference import Estimate, Vcov
+from regreport.sources.reading import one_or_several
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,7 +123,8 @@ def glm(
     """
     chosen = _family(family, link, variance)
     require_choice("method", method, ["ml", "firth"])
-    if method == "firth" and (chosen.name, chosen.link_name) != ("binomial", "logit"):
+    is_logit = (chosen.name, chosen.link_name) == ("binomial", "logit")
+    if method == "firth" and not is_logit:
         raise UsageError("method='firth' is for the binomial family with the logit link.")
     if chosen.base != "binomial" and (event is not None or trials is not None or threshold != 0.5):
         raise UsageError("event, trials and threshold are for the binomial families.")
@@ -138,17 +139,12 @@ def glm(
         else None
     )
     parsed = arguments.with_response(formula)
-    design = build_design(
-        parsed,
-        open_data(data, reading, wanted_names(parsed, roles)),
-        functions,
-        roles,
-        is_linear=False,
-        binomial=binomial,
+    design = open_design(
+        parsed, data, reading, functions, roles, is_linear=False, binomial=binomial
     )
     fit = Generalised.of(design, chosen, method == "firth", level, errors)
-    kind = "logit" if (chosen.name, chosen.link_name) == ("binomial", "logit") else "glm"
-    return GlmFit(GeneralisedModel(fit, kind, threshold, arguments.one_or_several(hypotheses)))
+    kind = "logit" if is_logit else "glm"
+    return GlmFit(GeneralisedModel(fit, kind, threshold, one_or_several(hypotheses)))
 
 
 def logit(

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from regreport.api import arguments
 from regreport.api.analysis import Analysis, on_common_rows, repeatable, report_on
-from regreport.api.data import DataOptions, open_data, wanted_names
+from regreport.api.data import DataOptions, open_data, open_design, wanted_names
 from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
 from regreport.api.layout import Layout, ReportOptions
 from regreport.api.reports import Report
 from regreport.design.degree_formulas import Basis, DegreeFormulas
-from regreport.design.design import Design, build_design
+from regreport.design.design import build_design
 from regreport.design.expression_compiler import UserFunctions
-from regreport.design.limits import MOST_DEGREE, MOST_SUMMARY_COLUMNS, MOST_WIDE_COLUMNS
-from regreport.design.rows import Roles
-from regreport.design.syntax import Formula, parse
+from regreport.design.limits import MOST_DEGREE, MOST_WIDE_COLUMNS
+from regreport.design.syntax import parse
 from regreport.errors import FormulaError, UsageError, require_choice
 from regreport.models.assembly import CollinearityModel
 from regreport.models.cross_validation import Folds
@@ -30,6 +29,7 @@ from regreport.models.ridge import Ridge
 from regreport.models.solution import solve
 from regreport.models.standardised import standardised
 from regreport.results.inference import Vcov
+from regreport.sources.reading import one_or_several
 
 if TYPE_CHECKING:
     from regreport.api.data import Data
@@ -91,9 +91,9 @@ def ols(
     level, roles = arguments.level(level), arguments.roles(id, weights, frequencies, cluster, time)
     errors = arguments.errors(vcov, lags, roles)
     descent = arguments.descent(solver, start, step, tolerance, max_iterations)
-    design = _design(arguments.with_response(formula), data, reading, functions, roles)
+    design = open_design(arguments.with_response(formula), data, reading, functions, roles)
     fit = LeastSquares(solve(design), level, errors)
-    return Fit(LeastSquaresModel(fit, descent, arguments.one_or_several(hypotheses)))
+    return Fit(LeastSquaresModel(fit, descent, one_or_several(hypotheses)))
 
 
 @repeatable
@@ -162,7 +162,7 @@ def ridge(
     checked, standardize = arguments.penalty(penalty), arguments.flag("standardize", standardize)
     descent = arguments.descent(solver, start, step, tolerance, max_iterations)
     parsed, roles = arguments.with_response(formula), arguments.roles(id, weights, frequencies)
-    design = _design(parsed, data, reading, functions, roles, MOST_WIDE_COLUMNS)
+    design = open_design(parsed, data, reading, functions, roles, MOST_WIDE_COLUMNS)
     return PenalisedFit(PenalisedModel(Ridge(standardised(design, standardize), checked), descent))
 
 
@@ -199,7 +199,7 @@ def lasso(
     folds = None if folds is None else arguments.whole("folds", folds, 2, _MOST_FOLDS)
     seed = arguments.whole("seed", seed, 0, 2**32 - 1)
     parsed, roles = arguments.with_response(formula), arguments.roles(id, weights, None)
-    design = _design(parsed, data, reading, functions, roles, MOST_WIDE_COLUMNS)
+    design = open_design(parsed, data, reading, functions, roles, MOST_WIDE_COLUMNS)
     problem = standardised(design, standardize)
     return PenalisedFit(
         PenalisedModel(Lasso(problem, checked, l1_ratio, Folds(problem.columns, folds, seed), rule))
@@ -219,7 +219,7 @@ def collinearity(
 ) -> CollinearityFit:
     """Measure how the columns of a formula, such as "~ a + b", depend on each other."""
     roles = arguments.roles(id, weights, frequencies)
-    design = _design(parse(formula), data, reading, functions, roles)
+    design = open_design(parse(formula), data, reading, functions, roles)
     if not design.terms:
         raise FormulaError("The formula has no predictors. Name some after the '~'.")
     return CollinearityFit(CollinearityModel(solve(design)))
@@ -253,15 +253,3 @@ def _as_analysis(fit: object) -> Analysis:
         "report() takes fits from regreport or statsmodels, or a dict of them, not "
         f"{type(fit).__name__}."
     )
-
-
-def _design(
-    formula: Formula,
-    data: object,
-    reading: DataOptions,
-    functions: UserFunctions | None,
-    roles: Roles,
-    most_columns: int = MOST_SUMMARY_COLUMNS,
-) -> Design:
-    source = open_data(data, reading, wanted_names(formula, roles))
-    return build_design(formula, source, functions, roles, most_columns)

@@ -3,13 +3,11 @@
 from typing import Any
 
 from regreport.checks import generalised
-from regreport.checks.outcome import Outcome
+from regreport.checks.outcome import EVIDENCE, Outcome
 from regreport.results.diagnostics import Alternative
 from regreport.results.findings import Finding, Severity
 from regreport.results.model import Model
 
-# Several checks share the 10% of sound models that may draw a warning.
-EVIDENCE = 0.01
 # The errors' SD varies by this share of its mean: about twofold from one end to the other.
 UNEQUAL_SPREAD = 0.2
 # A standard error is off by this factor.

@@ -1,12 +1,11 @@
 """Checks of generalised linear models."""
 
-from regreport.checks.outcome import Outcome
+from regreport.checks.outcome import EVIDENCE, Outcome
 from regreport.results.findings import Finding
 from regreport.results.model import Model
 
 # At this dispersion the standard errors are about 15% too small.
 OVERDISPERSION = 1.3
-EVIDENCE = 0.01
 # One row moves the estimates to about the edge of their 50% confidence region.
 LARGE_COOKS_DISTANCE = 1.0
 

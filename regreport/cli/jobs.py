@@ -30,6 +30,7 @@ _OF_FILES = [
 @click.option("--log", metavar="FILE", help="Append a timestamped log; - is standard error.")
 def run(job: str, log: str | None, **options: Any) -> None:
     """Run a job file. With no terminal, it prints nothing on success."""
+    # The inner `exiting` writes to the log; the outer reports a log that cannot be opened.
     with exiting(), _logging(log), exiting():
         try:
             done = regreport.run(job, **options)

@@ -145,7 +145,7 @@ class ExpressionCompiler:
 
     def _chain(self, node: Chain) -> Expression:
         operators = [operator for operator, _ in node.links]
-        operands = [node.first, *(operand for _, operand in node.links)]
+        operands = children(node)
         if all(operator in functions.ARITHMETIC for operator in operators):
             steps = [functions.ARITHMETIC[operator] for operator in operators]
             return self._apply(node, "number", functools.partial(_fold, steps), operands)

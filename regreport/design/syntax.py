@@ -145,6 +145,11 @@ def source_text(node: Node) -> str:
     return str(_with_backticks(node))
 
 
+def column_text(name: str) -> str:
+    """A column's name as a formula must spell it."""
+    return source_text(Name(name, 0, quoted=True))
+
+
 def _with_backticks(node: Node) -> Node:
     match node:
         case Name(name, offset, True):

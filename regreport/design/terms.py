@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from math import comb
 
 from regreport.design.limits import MOST_TERMS
-from regreport.design.syntax import Call, Chain, Formula, Literal, Name, Node, Prefix, names_in
+from regreport.design.syntax import (
+    Call,
+    Chain,
+    Formula,
+    Literal,
+    Name,
+    Node,
+    Prefix,
+    children,
+    names_in,
+)
 
 # A term is a set of variables, each given by its place in the order of first mention.
 _Term = frozenset[int]
@@ -175,5 +185,4 @@ class _Expander:
 
 def _has_sum(node: Chain) -> bool:
     """Whether a comparison has swallowed other terms, as in `a + b > 3`."""
-    operands = [node.first, *(operand for _, operand in node.links)]
-    return any(isinstance(operand, Chain) and operand.links[0][0] in "+-" for operand in operands)
+    return any(isinstance(part, Chain) and part.links[0][0] in "+-" for part in children(node))

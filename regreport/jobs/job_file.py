@@ -13,7 +13,6 @@ from typing import Any
 import regreport
 from regreport.api import outputs
 from regreport.api.additions import addition
-from regreport.api.arguments import one_or_several
 from regreport.api.data import checked_options, wanted_names
 from regreport.api.group_reports import GROUP, ReportPlan, index_path
 from regreport.api.layout import Layout
@@ -29,6 +28,7 @@ from regreport.jobs.parameters import Parameters
 from regreport.options import DATA_OPTIONS, PLACES, REPORT_OPTIONS
 from regreport.results.style import Addition
 from regreport.sources import is_url
+from regreport.sources.reading import one_or_several
 
 VERSION = 1
 _MOST_BYTES = 10_000_000

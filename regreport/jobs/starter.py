@@ -12,7 +12,7 @@ import numpy as np
 
 from regreport.api import outputs
 from regreport.api.data import open_data
-from regreport.design.syntax import Name, source_text
+from regreport.design.syntax import column_text
 from regreport.errors import DataError, UsageError
 from regreport.render.templating import Dialect
 from regreport.render.text import plain
@@ -57,33 +57,31 @@ def write_starter(data: str, path: Path, options: Mapping[str, Any]) -> None:
         raise DataError(
             f"{source.name} has no column of numbers to model. Look at it with regreport.read()."
         )
-    response, *predictors = (
-        source_text(Name(name, 0, quoted=True))
-        for name in [
-            numbers[-1],
-            *[name for name in usable if name != numbers[-1]][:_MOST_PREDICTORS],
-        ]
-    )
+    response = numbers[-1]
+    predictors = [column_text(name) for name in usable if name != response][:_MOST_PREDICTORS]
+    location = Path(os.path.relpath(source.path or data, path.parent)).as_posix()
     text = (
         Dialect("", "toml", str, {"toml": _toml})
         .template("job")
         .render(
             name=path.name,
-            title=f"Regression of {numbers[-1]}".replace("{", "{{").replace("}", "}}"),
-            data=Path(os.path.relpath(source.path or data, path.parent))
-            .as_posix()
-            .replace("{", "{{")
-            .replace("}", "}}"),
+            title=_literal(f"Regression of {response}"),
+            data=_literal(location),
             options=options,
-            formula=f"{response} ~ {' + '.join(predictors) or 1}",
+            formula=f"{column_text(response)} ~ {' + '.join(predictors) or 1}",
             columns=[plain(f"{name} ({types[name].contents})") for name in names[:_MOST_LISTED]],
-            response=numbers[-1],
+            response=response,
             min_rows=n_rows // 2,
         )
     )
     outputs.make_folder_for(path)
     with outputs.Batch() as batch:
         batch.stage(path, text.encode())
+
+
+def _literal(text: str) -> str:
+    """In a job, single braces stand for a parameter."""
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _toml(value: Any) -> str:

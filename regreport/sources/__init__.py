@@ -51,7 +51,7 @@ def _reader(data: Any, options: Reading, wanted: Collection[str]) -> Reader:
         from regreport.sources.frame import Frame
 
         return Frame(data, options)
-    if library in ("dask", "dask_expr") and hasattr(data, "columns"):
+    if library == "dask" and hasattr(data, "columns"):
         from regreport.sources.remote_parts import from_dask
 
         return from_dask(data, options)

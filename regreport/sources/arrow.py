@@ -14,9 +14,10 @@ from regreport.errors import DataError
 from regreport.sources.cells import cell_text
 from regreport.sources.chunk import (
     CONTAINERS,
+    DATES,
     DOUBLE,
+    DURATIONS,
     ColumnType,
-    Labels,
     StoredColumn,
     numeric_type,
     unusable,
@@ -24,7 +25,7 @@ from regreport.sources.chunk import (
 from regreport.sources.decoding import as_utf8
 from regreport.sources.reader import File, Reader
 from regreport.sources.reading import Reading
-from regreport.sources.texts import Spelling, TextReader, saved_as_text
+from regreport.sources.texts import Spelling, TextReader, categories, saved_as_text
 
 _TICKS_A_DAY = {"s": 86_400, "ms": 86_400e3, "us": 86_400e6, "ns": 86_400e9}
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
@@ -109,9 +110,7 @@ def arrow_column(
         return arrow_column(chunks.cast(pa.timestamp("ms")), spelling, read_text)
     if types.is_timestamp(kind) or types.is_duration(kind):
         days = _numbers(chunks.cast(pa.int64())) / _TICKS_A_DAY[kind.unit]
-        return StoredColumn(
-            ColumnType("date" if types.is_timestamp(kind) else "duration", DOUBLE.rounding), days
-        )
+        return StoredColumn(DATES if types.is_timestamp(kind) else DURATIONS, days)
     is_category = types.is_dictionary(kind)
     if not is_category:
         chunks = (
@@ -129,10 +128,7 @@ def arrow_column(
     if not (has_order or kind.ordered):
         order = sorted(range(len(texts)), key=lambda k: (distinct[k] is None, distinct[k]))
         codes, texts = np.append(np.argsort(order), -1)[codes], [texts[k] for k in order]
-    levels = [
-        text if text and text.strip() and text not in spelling.missing else None for text in texts
-    ]
-    return StoredColumn(ColumnType("category"), Labels.from_texts(codes, levels))
+    return categories(codes, texts, spelling)
 
 
 @contextlib.contextmanager

@@ -12,7 +12,9 @@ import numpy as np
 
 from regreport.sources.chunk import (
     CONTAINERS,
+    DATES,
     DOUBLE,
+    DURATIONS,
     ColumnType,
     StoredColumn,
     level_text,
@@ -41,10 +43,10 @@ def column_of(values: Sequence[Any], spelling: Spelling, read_text: TextReader) 
         return StoredColumn(whole_number_type(numbers) if is_whole else DOUBLE, numbers)
     if all(issubclass(kind, datetime.date) for kind in kinds):
         days = [None if value is None else days_since_1970(value) for value in values]
-        return StoredColumn(ColumnType("date", DOUBLE.rounding), np.array(days, float))
+        return StoredColumn(DATES, np.array(days, float))
     if kinds == {datetime.timedelta}:
         days = [None if value is None else value / datetime.timedelta(1) for value in values]
-        return StoredColumn(ColumnType("duration", DOUBLE.rounding), np.array(days, float))
+        return StoredColumn(DURATIONS, np.array(days, float))
     if kinds & {list, dict, bytes, memoryview}:
         return unusable(len(values), CONTAINERS)
     if str in kinds and any(issubclass(kind, datetime.date) for kind in kinds):

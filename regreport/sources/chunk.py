@@ -132,6 +132,9 @@ class ColumnType:
 
 # Spreadsheets and R write doubles with 15 significant digits.
 DOUBLE = ColumnType("number", 5e-15)
+# Both in days.
+DATES = ColumnType("date", DOUBLE.rounding)
+DURATIONS = ColumnType("duration", DOUBLE.rounding)
 
 
 def whole_number_type(values: Floats) -> ColumnType:

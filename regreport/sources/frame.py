@@ -12,9 +12,9 @@ import pandas as pd
 from regreport.arrays import Integers
 from regreport.sources.chunk import (
     CONTAINERS,
+    DATES,
     DOUBLE,
-    ColumnType,
-    Labels,
+    DURATIONS,
     StoredColumn,
     level_text,
     numeric_type,
@@ -22,7 +22,7 @@ from regreport.sources.chunk import (
 )
 from regreport.sources.reader import Reader
 from regreport.sources.reading import Reading
-from regreport.sources.texts import Spelling, stored_as_text
+from regreport.sources.texts import Spelling, categories, stored_as_text
 
 _NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 _DAY = pd.Timedelta(days=1)
@@ -68,11 +68,8 @@ def _store(column: pd.Series[Any], spelling: Spelling) -> StoredColumn:
 
         return arrow_column(column.array.__arrow_array__(), spelling, stored_as_text)
     if isinstance(dtype, pd.CategoricalDtype):
-        texts = map(level_text, dtype.categories.tolist())
-        levels = [text if text.strip() and text not in spelling.missing else None for text in texts]
-        return StoredColumn(
-            ColumnType("category"), Labels.from_texts(column.cat.codes.to_numpy(), levels)
-        )
+        texts = [*map(level_text, dtype.categories.tolist())]
+        return categories(column.cat.codes.to_numpy(), texts, spelling)
     if isinstance(dtype, pd.PeriodDtype):
         return _store(column.dt.to_timestamp(), spelling)
     if isinstance(dtype, pd.SparseDtype):
@@ -89,12 +86,12 @@ def _store(column: pd.Series[Any], spelling: Spelling) -> StoredColumn:
         return StoredColumn(DOUBLE, column.to_numpy(np.float64, na_value=np.nan))
     if dtype.kind == "M" or inferred in ("date", "datetime"):
         days = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")) / _DAY
-        return StoredColumn(ColumnType("date", DOUBLE.rounding), days.to_numpy(np.float64))
+        return StoredColumn(DATES, days.to_numpy(np.float64))
     if dtype.kind == "m":
         days = (
             column.dt.total_seconds().to_numpy(np.float64, na_value=np.nan) / _DAY.total_seconds()
         )
-        return StoredColumn(ColumnType("duration", DOUBLE.rounding), days)
+        return StoredColumn(DURATIONS, days)
     if inferred == "complex":
         return unusable(len(column), "holds complex numbers")
     try:

@@ -16,6 +16,7 @@ from regreport.errors import UsageError, require_choice
 from regreport.sources.chunk import StoredColumn, level_text
 
 SPACE = " "
+_OF_SOME_SOURCES = ("sep", "encoding", "header", "footer", "sheet", "query", "params", "scheduler")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "\\s+": SPACE}
 
 
@@ -31,8 +32,7 @@ class Declared:
         items: list[tuple[str | None, str]] = []
         groups = given.items() if isinstance(given, Mapping) else [(None, given)]
         for column, values in groups:
-            is_many = isinstance(values, Iterable) and not isinstance(values, str)
-            for value in values if is_many else [values]:  # type: ignore[union-attr]
+            for value in one_or_several(values):
                 if isinstance(value, bool) or not isinstance(value, str | Real):
                     raise UsageError(f"{option} lists numbers or words, not {value!r}.")
                 name, text = column, level_text(value).strip()
@@ -125,18 +125,13 @@ class Reading:
 
     def allow_only(self, source: str, *options: str) -> None:
         """An option that this kind of data has no use for is a mistake."""
-        for name in (
-            "sep",
-            "encoding",
-            "header",
-            "footer",
-            "sheet",
-            "query",
-            "params",
-            "scheduler",
-        ):
+        for name in _OF_SOME_SOURCES:
             if name not in options and getattr(self, name) not in (None, {}):
                 raise UsageError(f"The option {name} does not apply to {source}. Leave it out.")
+
+
+def one_or_several(value: object) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def folded(name: str) -> str:

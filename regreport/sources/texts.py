@@ -104,6 +104,12 @@ def saved_as_text(codes: Any, texts: Sequence[str], spelling: Spelling) -> Store
     return stored_as_text(codes, [*map(tidy, texts)], spelling)
 
 
+def categories(codes: Any, texts: Sequence[str | None], spelling: Spelling) -> StoredColumn:
+    """Levels that the source declares, which are never read as numbers or dates."""
+    levels = [t if t and t.strip() and t not in spelling.missing else None for t in texts]
+    return StoredColumn(ColumnType("category"), Labels.from_texts(codes, levels))
+
+
 def _measured(
     codes: Any, texts: Sequence[str], spelling: Spelling, digits_are_codes: bool
 ) -> StoredColumn | None:
