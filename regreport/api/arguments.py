@@ -6,7 +6,7 @@ import math
 from numbers import Integral, Real
 from typing import Any
 
-from regreport.design.rows import Roles, Weighting
+from regreport.design.roles import Roles, Weighting
 from regreport.design.syntax import Formula, parse
 from regreport.errors import FormulaError, UsageError, require_choice
 from regreport.models.descent import DescentOptions

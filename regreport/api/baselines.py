@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from regreport.api.reports import with_findings
 from regreport.language import speaking
 from regreport.models import changes
+from regreport.models.snapshots import snapshot
 from regreport.results.changes import Changes, Snapshot
 from regreport.results.model import Model, Results
 from regreport.sections.labels import labelled
@@ -51,4 +52,4 @@ class Baseline:
 
 
 def snapshots(results: Results) -> list[Snapshot]:
-    return [changes.snapshot(model, Names(labelled(model)).column) for model in results.featured]
+    return [snapshot(model, Names(labelled(model)).column) for model in results.featured]

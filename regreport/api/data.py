@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from regreport.design.design import Design, build_design
+from regreport.design.building import build_design
+from regreport.design.design import Design
 from regreport.design.expression_compiler import UserFunctions
 from regreport.design.filters import filtered
 from regreport.design.functions import CONSTANTS
 from regreport.design.limits import MOST_SUMMARY_COLUMNS
 from regreport.design.responses import Binomial
-from regreport.design.rows import Roles
+from regreport.design.roles import Roles
 from regreport.design.syntax import Formula, column_candidates, parse_condition
 from regreport.errors import FormulaError, UnknownOptionError
 from regreport.sources import open_source

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import dataclasses
 import logging
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from msgspec.structs import replace
 
 from regreport.api import outputs
 from regreport.api.additions import addition
-from regreport.api.analysis import on_common_rows, report_on
 from regreport.api.baselines import Baseline, snapshots
 from regreport.api.file_names import INDEX, file_names
 from regreport.api.groups import Grouping, nothing_fitted
-from regreport.api.layout import Layout
-from regreport.api.plans import ModelPlan
+from regreport.api.report_plan import ReportPlan
 from regreport.api.reports import Index, Report, now
 from regreport.checks.drift import vanished_groups
 from regreport.errors import DataError, RegreportError, UsageError
@@ -44,31 +40,6 @@ _IDLE_SECONDS = 10
 _WITHHELD = "The cause is withheld here, since it may name a row."
 
 _log = logging.getLogger("regreport")
-
-
-@dataclass(frozen=True)
-class ReportPlan:
-    """A model under the name None keeps its own."""
-
-    models: Mapping[Any, ModelPlan]
-    layout: Layout
-    common_rows: bool = False
-
-    def with_layout(self, **changes: Any) -> ReportPlan:
-        return dataclasses.replace(self, layout=dataclasses.replace(self.layout, **changes))
-
-    def report(self, source: Source) -> Report:
-        fits = {}
-        for name, model in self.models.items():
-            try:
-                fits[name] = model.fit(source)
-            except RegreportError as error:
-                if len(self.models) > 1:
-                    error.args = (f"In the model {name!r}: {error}",)
-                raise
-        return report_on(
-            on_common_rows(fits) if self.common_rows else fits, self.layout, self.common_rows
-        )
 
 
 class GroupReports:

@@ -113,7 +113,8 @@ class Groups(Mapping[str, Any]):
 
     def report(self, **options: Unpack[ReportOptions]) -> GroupReports:
         """A report for each group and an index, to `save`, with the options of `Fit.report`."""
-        from regreport.api.group_reports import GroupReports, ReportPlan
+        from regreport.api.group_reports import GroupReports
+        from regreport.api.report_plan import ReportPlan
 
         return GroupReports(ReportPlan({None: self._plan}, Layout.of(options)), self._grouping)
 

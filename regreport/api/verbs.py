@@ -12,8 +12,8 @@ from regreport.api.data import DataOptions, open_data, open_design, wanted_names
 from regreport.api.fits import CollinearityFit, DegreesFit, Fit, PenalisedFit
 from regreport.api.layout import Layout, ReportOptions
 from regreport.api.reports import Report
+from regreport.design.building import build_design
 from regreport.design.degree_formulas import Basis, DegreeFormulas
-from regreport.design.design import build_design
 from regreport.design.expression_compiler import UserFunctions
 from regreport.design.limits import MOST_DEGREE, MOST_WIDE_COLUMNS
 from regreport.design.syntax import parse

@@ -16,6 +16,7 @@ from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError
 from regreport.design.learning import Question
 from regreport.design.missing_codes import CODES, refuse_codes
+from regreport.design.roles import Weighting
 from regreport.errors import DataError
 from regreport.sources.chunk import Chunk, Labels, missing
 from regreport.sources.source import Source
@@ -40,37 +41,6 @@ class Tally:
             self.n_zero_weight + other.n_zero_weight,
             self.suspects | other.suspects,
         )
-
-
-@dataclass(frozen=True)
-class Weighting:
-    """Precision weights say how exact each row is; frequencies, how many times it occurred."""
-
-    column: str
-    is_frequency: bool = False
-
-
-@dataclass(frozen=True)
-class Roles:
-    """Columns that are not in the formula, and that '.' leaves out."""
-
-    id: str | None = None
-    weighting: Weighting | None = None
-    cluster: str | None = None
-    time: str | None = None
-    trials: str | None = None
-
-    @property
-    def numeric(self) -> list[str]:
-        return [
-            name
-            for name in (self.weighting and self.weighting.column, self.time, self.trials)
-            if isinstance(name, str)
-        ]
-
-    @property
-    def names(self) -> list[str]:
-        return [name for name in (self.id, self.cluster, *self.numeric) if name is not None]
 
 
 class UsedRows:

@@ -14,9 +14,10 @@ import regreport
 from regreport.api import outputs
 from regreport.api.additions import addition
 from regreport.api.data import checked_options, wanted_names
-from regreport.api.group_reports import GROUP, ReportPlan, index_path
+from regreport.api.group_reports import GROUP, index_path
 from regreport.api.layout import Layout
 from regreport.api.plans import ModelPlan
+from regreport.api.report_plan import ReportPlan
 from regreport.api.reports import now
 from regreport.api.thresholds import Threshold
 from regreport.design.expression_compiler import require_listed_functions

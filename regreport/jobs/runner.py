@@ -11,9 +11,10 @@ import msgspec
 from regreport.api import outputs
 from regreport.api.baselines import Baseline, snapshots
 from regreport.api.data import open_data
-from regreport.api.group_reports import GroupReports, ReportPlan
+from regreport.api.group_reports import GroupReports
 from regreport.api.groups import Grouping
 from regreport.api.outcome import Run
+from regreport.api.report_plan import ReportPlan
 from regreport.api.reports import Index, Report
 from regreport.api.stored import load
 from regreport.api.thresholds import Threshold

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from regreport.arrays import Floats
-from regreport.design.design import Design, collector_paused
+from regreport.design.building import collector_paused
+from regreport.design.design import Design
 from regreport.design.limits import LARGEST_VALUE, MOST_WIDE_CELLS
 from regreport.design.rows import Tally
 from regreport.errors import DataError

@@ -14,7 +14,7 @@ from regreport.models.fitted import Fitted
 from regreport.models.generalised import Generalised
 from regreport.models.least_squares import LeastSquares
 from regreport.models.projection import Projection
-from regreport.models.ratios import log_jacobian
+from regreport.models.transformed_response import log_jacobian
 from regreport.results.inference import Comparison, NestedTest
 from regreport.results.model import Model
 from regreport.results.record import defined

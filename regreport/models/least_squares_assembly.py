@@ -14,9 +14,9 @@ from regreport.models.descent import DescentOptions, run_descent
 from regreport.models.diagnostics import Diagnosis
 from regreport.models.fitted import Predictor, Scale
 from regreport.models.least_squares import LeastSquares
-from regreport.models.ratios import log_base, log_jacobian, smearing, unlogged
 from regreport.models.row_pass import LeaveOneOut, RowPass
 from regreport.models.standardised import Standardised
+from regreport.models.transformed_response import log_base, log_jacobian, smearing, unlogged
 from regreport.results.description import Description, RowDetail
 from regreport.results.estimates import Statistics
 from regreport.results.model import Model

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from regreport.arrays import Floats, Integers
-from regreport.design.rows import UsedRows, Weighting, naming_rows
+from regreport.design.roles import Weighting
+from regreport.design.rows import UsedRows, naming_rows
 from regreport.errors import DataError
 from regreport.models.extent import Extent
 from regreport.models.fitted import Fitted, Predictor, Table
