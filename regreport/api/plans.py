@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from regreport.api.data import NO_DATA, NoDataError, wanted_names
-from regreport.design.functions import ALIASES, CONSTANTS
+from regreport.design.functions import CONSTANTS, FACTORS, main_name
 from regreport.design.missing_codes import screen_for_codes
 from regreport.design.syntax import (
     Call,
@@ -25,7 +25,6 @@ from regreport.design.syntax import (
 from regreport.sources.source import Source
 
 _ROLES = ("id", "cluster", "weights", "frequencies", "time", "trials")
-_AS_LEVELS = ("factor", "relevel")
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def _sides(formulas: Sequence[Formula]) -> list[Node]:
 
 def _levels(node: Node) -> list[str]:
     """The columns that are asked for as factors."""
-    if isinstance(node, Call) and ALIASES.get(node.function, node.function) in _AS_LEVELS:
+    if isinstance(node, Call) and main_name(node.function) in FACTORS:
         return [part.name for part in children(node) if isinstance(part, Name)]
     return [name for part in children(node) for name in _levels(part)]
 

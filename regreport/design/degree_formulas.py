@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from regreport.design.functions import ALIASES
+from regreport.design.functions import BASES, FACTORS, main_name
 from regreport.design.syntax import Call, Formula, Name, Node, source_text
 from regreport.design.terms import as_column, expand
 from regreport.errors import UsageError, suggestion
 from regreport.sources.source import Source
 
 Basis = Literal["poly", "trig"]
-_NOT_NUMBERS = ("factor", "relevel", "poly", "trig", "bs", "ns")
 
 
 def _is_number(node: Node, source: Source) -> bool:
     if isinstance(node, Name) and node.name in source:
         return source.types([node.name])[node.name].kind in ("number", "date", "duration")
-    return (
-        not isinstance(node, Call) or ALIASES.get(node.function, node.function) not in _NOT_NUMBERS
-    )
+    return not isinstance(node, Call) or main_name(node.function) not in FACTORS + BASES
 
 
 class DegreeFormulas:

@@ -38,7 +38,7 @@ class ExpressionCompiler:
         """The listed function that a node calls, under its main name."""
         if not isinstance(node, Call) or node.function in self._user_functions:
             return None
-        return _main_name(node)
+        return functions.main_name(node.function)
 
     def varying(self, node: Node) -> Expression:
         """An expression that reads at least one column."""
@@ -224,22 +224,17 @@ def require_listed_functions(formula: Formula) -> None:
     listed = {*functions.ELEMENTWISE, *functions.STRUCTURAL, "c", "cbind", "is.na"}
     while nodes:
         node = nodes.pop()
-        if isinstance(node, Call) and _main_name(node) not in listed:
+        if isinstance(node, Call) and functions.main_name(node.function) not in listed:
             raise _unknown_function(formula, node, {})
         nodes += children(node)
 
 
-def _main_name(node: Call) -> str:
-    name = node.function.removeprefix("np.").removeprefix("splines.")
-    return functions.ALIASES.get(name, name)
-
-
 def _unknown_function(formula: Formula, node: Call, own: UserFunctions) -> FormulaError:
     known = [*functions.ELEMENTWISE, *functions.STRUCTURAL, *own]
+    hint = suggestion(functions.main_name(node.function), known, "functions")
     return formula.error(
-        f"{node.function!r} is not a function that formulas can call. "
-        f"{suggestion(_main_name(node), known, 'functions')} A name with brackets goes in "
-        "backticks; in Python, pass your own functions in functions={...}.",
+        f"{node.function!r} is not a function that formulas can call. {hint} A name with "
+        "brackets goes in backticks; in Python, pass your own functions in functions={...}.",
         node,
     )
 

@@ -59,7 +59,10 @@ STRUCTURAL = {
     "ns": "x df? knots? Boundary.knots?",
 }
 
-ALIASES = {
+FACTORS = ("factor", "relevel")
+BASES = ("poly", "trig", "bs", "ns")
+
+_ALIASES = {
     "(": "I",
     "C": "factor",
     "as.factor": "factor",
@@ -96,3 +99,9 @@ CONSTANTS: dict[str, float | bool] = {
     **dict.fromkeys(["TRUE", "True", "true", "T"], True),
     **dict.fromkeys(["FALSE", "False", "false", "F"], False),
 }
+
+
+def main_name(function: str) -> str:
+    """Without its package, and in place of any alias."""
+    name = function.removeprefix("np.").removeprefix("splines.")
+    return _ALIASES.get(name, name)

@@ -8,7 +8,7 @@ from regreport.design.bases import Harmonics, OrthogonalPolynomial, Spline, User
 from regreport.design.expression_compiler import ExpressionCompiler
 from regreport.design.expressions import Expression
 from regreport.design.factors import Factor
-from regreport.design.functions import STRUCTURAL
+from regreport.design.functions import BASES, FACTORS, STRUCTURAL
 from regreport.design.limits import MOST_BASIS_COLUMNS, MOST_DEGREE
 from regreport.design.syntax import Call, Chain, Literal, Node, Prefix
 from regreport.design.user_functions import UserFunction
@@ -50,9 +50,9 @@ class VariableCompiler:
 
     def _build(self, node: Node) -> Variable:
         name = self._expressions.function_name(node)
-        if isinstance(node, Call) and name in ("factor", "relevel", "poly", "trig", "bs", "ns"):
+        if isinstance(node, Call) and name in FACTORS + BASES:
             given = self._expressions.arguments(node, STRUCTURAL[name])
-            if name in ("factor", "relevel"):
+            if name in FACTORS:
                 return self._factor(given)
             if name == "poly":
                 return self._polynomial(node, given)

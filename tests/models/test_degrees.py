@@ -79,3 +79,11 @@ def test_an_exact_polynomial_is_found():
 def test_bad_options(formula, options, words):
     with pytest.raises(rr.RegreportError, match=words):
         rr.degrees(formula, line(g=list("ab") * 4), **options)
+
+
+def test_a_spline_named_with_its_package_is_not_taken_for_the_predictor():
+    data = random_frame(60, 2)
+    fit = rr.degrees("y ~ splines.ns(x1, 1) + x0", data, max_degree=2)
+    # A natural spline with one degree of freedom is a straight line.
+    columns = np.column_stack([np.ones(60), data.x1, data.x0, data.x0**2])
+    close(fit.fits[2].coefficients["estimate"].iloc[2:], np.linalg.lstsq(columns, data.y)[0][2:])
