@@ -1,6 +1,7 @@
 """Which character separates the values of a text file."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
@@ -8,10 +9,12 @@ from typing import NamedTuple
 from regreport.sources.layout import matches
 from regreport.sources.lines import FIRST_BYTES, parsed_rows, regular
 from regreport.sources.reading import SPACE
-from regreport.sources.texts import are_values
+from regreport.sources.texts import MISSING, are_values
 
 _SEPARATORS = "\t;|," + SPACE
 _SNIFFED_ROWS = 80
+_LONE_NAME = re.compile(r'"[^"]+"|[^\s,"]+')
+_DECIMAL = re.compile(r"-?\d+(,\d+)?([eE][-+]?\d+)?")
 
 
 def sniffed(text: bytes, wanted: Collection[str]) -> str:
@@ -32,11 +35,17 @@ def sniffed(text: bytes, wanted: Collection[str]) -> str:
     even = max((split.n_even for split in splits), default=0)
     splits = [split for split in splits if split.n_even >= max(even - 4, even / 2)]
     best = max(splits, key=lambda split: split.n_values).separator if splits else ","
-    # Under a lone name, a comma is a decimal mark.
-    is_lone = not named and matches(
-        [lines.partition(b"\n")[0].decode(errors="replace").strip('" \r')], wanted
-    )
-    return ";" if best == "," and is_lone else best
+    return ";" if best == "," and not named and _is_lone_column(lines, wanted) else best
+
+
+def _is_lone_column(lines: bytes, wanted: Collection[str]) -> bool:
+    """Under a lone name, a comma is a decimal mark."""
+    first, *rest = lines.decode(errors="replace").splitlines() or [""]
+    if wanted:
+        return bool(matches([first.strip('" ')], wanted))
+    # With no names to go by, the line must look less like a title, and the rest like numbers.
+    is_name = _LONE_NAME.fullmatch(first) and not are_values([first])[0]
+    return bool(is_name) and all(line in MISSING or _DECIMAL.fullmatch(line) for line in rest)
 
 
 class _Split(NamedTuple):

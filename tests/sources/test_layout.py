@@ -198,3 +198,16 @@ def test_reading_with_no_formula_to_go_by(saved, lines, encoding, column, values
 )
 def test_a_lone_column(saved, lines):
     close(rr.ols("y ~ 1", saved(lines.replace(" / ", "\n"))).coefficients["estimate"], [3])
+
+
+@pytest.mark.parametrize("name", ['"x"', "x", '"dose (mg)"'])
+def test_a_lone_column_of_decimal_commas_needs_no_formula(saved, name):
+    # As R 4 writes it with write.csv2(row.names = FALSE).
+    table = rr.read(saved(f"{name}\n1,5\n-2,25\n3\nNA\n1,5e-20\n1234,5\n"))
+    assert list(table) == [name.strip('"')]
+    close(table.iloc[:, 0], [1.5, -2.25, 3, float("nan"), 1.5e-20, 1234.5])
+
+
+@pytest.mark.parametrize("title", ["Counts by day\n1,5\n2,7", '"Counts"\n1,5\n2,-7'])
+def test_two_columns_under_a_title_are_not_taken_for_decimals(saved, title):
+    assert rr.read(saved(f"{title}\n3,9\n4,8\n"))["V1"].tolist() == [1, 2, 3, 4]
