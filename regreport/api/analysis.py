@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ParamSpec, TypeVar, Unpack
 
 from msgspec.structs import replace
@@ -90,9 +90,13 @@ def repeatable(verb: Callable[Given, Result]) -> Callable[Given, Result]:
     def remembering(*given: Given.args, **options: Given.kwargs) -> Result:
         formula: Any = given[0] if given else options.get("formula")
         reading = {key: options[key] for key in DataOptions.__annotations__ if key in options}
+        # An iterator of hypotheses or penalties would serve only the first fit.
         rest: dict[str, Any] = {
-            key: value for key, value in options.items() if key not in ("formula", "data", *reading)
+            key: list(value) if isinstance(value, Iterator) else value
+            for key, value in options.items()
+            if key not in ("formula", "data", *reading)
         }
+        options.update(rest)
         if (by := reading.pop("by", None)) is not None:
             data = given[1] if len(given) > 1 else options.get("data")
             return Groups(ModelPlan(remembering, formula, rest), by, data, reading)  # type: ignore[return-value]

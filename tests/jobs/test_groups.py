@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import regreport as rr
 from regreport.api.file_names import file_names
 from tests.render.reports import html_text, pdf_pages
-from tests.support import close, command, random_frame
+from tests.support import close, command, line, random_frame
 
 AWKWARD = ["a/b", "..", "A", "a", "index", "<b>#x%20", "New York", "CON"]
 
@@ -115,3 +115,10 @@ def test_names_of_files_are_safe_and_distinct(values):
     assert all(
         re.fullmatch(r"\w[\w .~-]*(?<=\w)", name) and len(name.encode()) < 200 for name in names
     )
+
+
+def test_every_group_gets_hypotheses_that_can_be_read_only_once():
+    fits = rr.ols("y ~ x", line(g=["a", "b"] * 4), by="g", hypotheses=iter(["x = 1"]))
+    tested = [fit.report().results.models[0].hypotheses for fit in fits.values()]
+    # The slopes of the odd and the even points, by hand, are 1.04 and 0.98.
+    close([test.estimate for [test] in tested], [0.04, -0.02])
