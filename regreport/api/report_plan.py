@@ -26,15 +26,16 @@ class ReportPlan:
     def with_layout(self, **changes: Any) -> ReportPlan:
         return dataclasses.replace(self, layout=dataclasses.replace(self.layout, **changes))
 
+    def fit(self, name: Any, source: Source) -> Any:
+        try:
+            return self.models[name].fit(source)
+        except RegreportError as error:
+            if len(self.models) > 1:
+                error.args = (f"In the model {name!r}: {error}",)
+            raise
+
     def report(self, source: Source) -> Report:
-        fits = {}
-        for name, model in self.models.items():
-            try:
-                fits[name] = model.fit(source)
-            except RegreportError as error:
-                if len(self.models) > 1:
-                    error.args = (f"In the model {name!r}: {error}",)
-                raise
+        fits = {name: self.fit(name, source) for name in self.models}
         return report_on(
             on_common_rows(fits) if self.common_rows else fits, self.layout, self.common_rows
         )

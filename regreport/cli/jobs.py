@@ -25,7 +25,7 @@ _OF_FILES = [
 
 @click.command(params=[flags.flag_for(_SET), flags.fail_on("the job's")])
 @click.argument("job")
-@click.option("--check", is_flag=True, help="Only validate the job and confirm its columns.")
+@click.option("--check", is_flag=True, help="Only validate the job, its columns and hypotheses.")
 @click.option("--accept", is_flag=True, help="Make this run the baseline.")
 @click.option("--log", metavar="FILE", help="Append a timestamped log; - is standard error.")
 def run(job: str, log: str | None, **options: Any) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -35,7 +36,7 @@ def run(
     accept: bool = False,
     fail_on: str | Sequence[str] | None = None,
 ) -> Run | None:
-    """Run a job file. `check` only validates it and confirms its columns, and returns None.
+    """Run a job file. `check` only validates it, its columns and hypotheses, and returns None.
 
     `accept` makes this run the baseline. If a finding reaches `fail_on`, or a group cannot be
     fitted, the reports are written and then `RunError` is raised.
@@ -57,6 +58,7 @@ def run(
     columns = _columns(checked, source)
     plan = _with_own_labels(checked.plan, source, columns)
     if check:
+        _try_hypotheses(checked, source)
         return None
     checked.expectations.check_data(source, columns)
     _log.info("Read %d rows of %s", source.count_rows(columns), source.name)
@@ -136,6 +138,14 @@ def _columns(job: Job, source: Source) -> list[str]:
         source.require(name)
     used = [name for model in job.plan.models.values() for name in model.columns(source, job.by)]
     return list(dict.fromkeys(used + job.named_columns))
+
+
+def _try_hypotheses(job: Job, source: Source) -> None:
+    """Only a fit knows the coefficients' names. A fault of today's rows is not one of the job."""
+    for name, model in job.plan.models.items():
+        if model.options.get("hypotheses"):
+            with contextlib.suppress(DataError):
+                job.plan.fit(name, open_data(source, {"where": job.reading.get("where")}))
 
 
 def _with_own_labels(plan: ReportPlan, source: Source, columns: list[str]) -> ReportPlan:

@@ -106,6 +106,24 @@ def test_check_confirms_the_columns_and_writes_nothing(job, top, model, status):
     assert not (path.parent / "out").exists()
 
 
+@pytest.mark.parametrize("kind", ["ols", "glm"])
+@pytest.mark.parametrize(
+    ("top", "hypothesis", "status", "words"),
+    [
+        ("", "x = site[north]", 0, ""),
+        ("", "x = zz", 2, "no coefficient 'zz'"),
+        ("", "x = site[south]", 2, "hypothesis"),
+        ("", "x * x = 1", 2, "Cannot read the hypothesis"),
+        ('where = "x > 99"', "x = 1", 0, ""),
+    ],
+)
+def test_check_tries_the_hypotheses(job, kind, top, hypothesis, status, words):
+    model = f'kind = "{kind}"\nformula = "y ~ x + site"\nhypotheses = ["{hypothesis}"]'
+    result = command("run", path := job(top, SITES, model), "--check")
+    assert (result.exit_code, words in result.stderr) == (status, True)
+    assert not (path.parent / "out").exists()
+
+
 def test_paths_titles_and_conditions_take_the_date_and_parameters(job, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1704500000")
     top = 'data = "{name}.csv"\ntitle = "{{{site}}}"\n'
