@@ -25,11 +25,12 @@ _OF_FILES = [
 
 @click.command(params=[flags.flag_for(_SET), flags.fail_on("the job's")])
 @click.argument("job")
-@click.option("--check", is_flag=True, help="Only validate the job and confirm its columns.")
+@click.option("--check", is_flag=True, help="Only validate the job, its columns and hypotheses.")
 @click.option("--accept", is_flag=True, help="Make this run the baseline.")
 @click.option("--log", metavar="FILE", help="Append a timestamped log; - is standard error.")
 def run(job: str, log: str | None, **options: Any) -> None:
     """Run a job file. With no terminal, it prints nothing on success."""
+    # The inner `exiting` writes to the log; the outer reports a log that cannot be opened.
     with exiting(), _logging(log), exiting():
         try:
             done = regreport.run(job, **options)

@@ -13,11 +13,11 @@ from typing import Any
 import regreport
 from regreport.api import outputs
 from regreport.api.additions import addition
-from regreport.api.arguments import one_or_several
 from regreport.api.data import checked_options, wanted_names
-from regreport.api.group_reports import GROUP, ReportPlan, index_path
+from regreport.api.group_reports import GROUP, index_path
 from regreport.api.layout import Layout
 from regreport.api.plans import ModelPlan
+from regreport.api.report_plan import ReportPlan
 from regreport.api.reports import now
 from regreport.api.thresholds import Threshold
 from regreport.design.expression_compiler import require_listed_functions
@@ -29,6 +29,7 @@ from regreport.jobs.parameters import Parameters
 from regreport.options import DATA_OPTIONS, PLACES, REPORT_OPTIONS
 from regreport.results.style import Addition
 from regreport.sources import is_url
+from regreport.sources.reading import one_or_several
 
 VERSION = 1
 _MOST_BYTES = 10_000_000

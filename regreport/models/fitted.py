@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from math import nan
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from regreport.results.record import defined_list
 from regreport.sources.chunk import Chunk
 
 Table = dict[str, Floats]
+Scale = Literal["response", "link"]
+# From new rows, and the kind of interval if any, to their predictions.
+Predictor = Callable[[Chunk, str | None], Table]
 
 
 class Fitted(ABC):
@@ -87,9 +92,6 @@ class Fitted(ABC):
     def precisions(self, rows: Chunk) -> Floats | float:
         """The weight of one observation in each row. A frequency is several of weight 1."""
         return self.design.rows.precisions_and_counts(rows)[0]
-
-    def offset(self, rows: Chunk) -> Floats | float:
-        return self.design.offset.values(rows) if self.design.offset else 0.0
 
     def row_table(self, rows: Chunk, residual: Floats, leverage: Floats | None) -> Table:
         """What would be 0/0 at leverage one is NaN."""

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from regreport.arrays import Floats, Integers
-from regreport.design.rows import UsedRows, Weighting, naming_rows
+from regreport.design.roles import Weighting
+from regreport.design.rows import UsedRows, naming_rows
 from regreport.errors import DataError
 from regreport.models.extent import Extent
-from regreport.models.fitted import Fitted, Table
+from regreport.models.fitted import Fitted, Predictor, Table
 from regreport.models.least_squares import LeastSquares
 from regreport.sources.chunk import Chunk
 from regreport.sources.source import Source
@@ -53,7 +54,7 @@ class Predictions:
         source: Source,
         interval: str | None,
         extent: Extent | None,
-        predictor: Callable[[Chunk, str | None], Table],
+        predictor: Predictor,
     ) -> None:
         self._fit, self._rows = fit, _new_rows(fit, source, interval)
         self._interval, self._extent, self._predictor = interval, extent, predictor
@@ -120,7 +121,7 @@ def _precision(fit: Fitted, source: Source, interval: str | None) -> Weighting |
 def _gather(
     fit: Fitted, rows: UsedRows, compute: Callable[[Chunk], Table]
 ) -> tuple[Integers, Table]:
-    blocks, _ = fit.design.reduce(lambda c: [(c.positions, compute(c))], operator.iadd, rows)
+    blocks = fit.design.total(lambda c: [(c.positions, compute(c))], operator.iadd, rows)
     if blocks is None:
         return np.arange(0), {}
     table = {key: np.concatenate([values[key] for _, values in blocks]) for key in blocks[0][1]}
