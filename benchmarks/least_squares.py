@@ -10,7 +10,7 @@ from benchmarks.case import Case, require_r, timed_r
 def _ours(formula, frame, **options):
     fit = rr.ols(formula, frame, **options)
     _ = fit.collinearity.vif, fit.collinearity.determinant
-    return fit.coefficients[["estimate", "std_error"]].to_numpy()
+    return fit.coefficients.to_numpy()[:, :2]
 
 
 def _against_pyfixest():

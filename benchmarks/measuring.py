@@ -1,6 +1,8 @@
 """Time and memory, of a function and of any processes that it starts."""
 
 import contextlib
+import ctypes
+import gc
 import threading
 import time
 from typing import NamedTuple
@@ -41,6 +43,9 @@ def _timed(function):
 
 @contextlib.contextmanager
 def _peak_memory():
+    gc.collect()
+    with contextlib.suppress(AttributeError):  # glibc would reuse what earlier cases freed, unseen.
+        ctypes.CDLL(None).malloc_trim(0)
     own, done = psutil.Process(), threading.Event()
     sizes = [_resident(own)]
 

@@ -12,8 +12,10 @@ def _standardised(frame):
     return (x - x.mean(axis=0)) / x.std(axis=0), frame["y"].to_numpy()
 
 
-def _ridge(rows, predictors):
+def _ridge(rows, predictors, is_scaling_timed=True):
+    """As in our fit, the peer's columns must first be taken from the frame and standardised."""
     from sklearn.linear_model import RidgeCV
+    from sklearn.preprocessing import StandardScaler
 
     frame = data.regression(rows, predictors)
     x, y = _standardised(frame)
@@ -24,7 +26,8 @@ def _ridge(rows, predictors):
         return [fit.cv["cv_mse"].min(), *fit.coefficients["per_sd"].iloc[1:]]
 
     def peer():
-        fit = RidgeCV(penalties * len(y)).fit(x, y)
+        scaled = StandardScaler().fit_transform(frame.drop(columns="y")) if is_scaling_timed else x
+        fit = RidgeCV(penalties * len(y)).fit(scaled, y)
         return [-fit.best_score_, *fit.coef_]
 
     return ours, peer
@@ -79,7 +82,7 @@ CASES = [
         "Ridge, exact LOOCV at 100 penalties; 1,000,000 × 50",
         "RidgeCV",
         20,
-        lambda: _ridge(10**6, 50),
+        lambda: _ridge(10**6, 50, is_scaling_timed=False),
     ),
     Case("tiny-ridge", "The same; 20 × 5", "RidgeCV", 2, lambda: _ridge(20, 5)),
     Case("wide-ridge", "The same; 500 × 20,000", "RidgeCV", 2, lambda: _ridge(500, 20_000), 1e-6),

@@ -57,7 +57,8 @@ def build_design(
     Only in a linear model may the response be shifted, and lose its offset, beforehand.
     """
     functions = _checked(functions)
-    terms = expand(formula, [name for name in source.column_names if name not in roles.names])
+    taken = roles.names
+    terms = expand(formula, [name for name in source.column_names if name not in taken])
     left = None if formula.response is None else as_column(formula.response, source.column_names)
     types = _column_types(source, terms, left, [*roles.names, *source.always_required])
     expressions = ExpressionCompiler(formula, source, types, functions)

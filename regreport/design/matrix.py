@@ -121,8 +121,10 @@ class WorkingMatrix:
 
         def power(atom: Atom, exponent: int, shifted: bool) -> Any:
             if (atom, shifted) not in powers:
-                base = DoubleDouble(values(atom)) if exact else values(atom)
-                powers[atom, shifted] = [base - self._origins[atom] if shifted else base]
+                less: Any = DoubleDouble.difference if exact else np.subtract
+                powers[atom, shifted] = [
+                    less(values(atom), self._origins[atom] if shifted else 0.0)
+                ]
             known = powers[atom, shifted]
             while len(known) < exponent:
                 known.append(known[-1] * known[0])

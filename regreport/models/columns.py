@@ -61,9 +61,11 @@ class HeldRows(Columns):
                 f"cells exceed the limit of {MOST_WIDE_CELLS:,}. Screen the columns first."
             )
         parts, tally = design.reduce(
-            lambda rows: [(design.matrix.block(rows, False), design.weights(rows))], list.__add__
+            lambda rows: [(design.matrix.block(rows, False), design.weights(rows), rows.positions)],
+            list.__add__,
         )
-        blocks, weights = zip(*parts, strict=True)
+        blocks, weights, positions = zip(*parts, strict=True)
+        self.positions = np.concatenate(positions)
         block = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
         self.roots = np.ones(tally.n_used)
         if design.rows.weighting:

@@ -86,8 +86,10 @@ class Irls:
         kept = base.own.factor.kept[:-1]
         self._asked = np.append(np.ones_like(kept) if columns is None else columns, True)
         self._columns = self._asked & np.append(kept, True)
-        self._rows, self._sample, self._exact = rows, sample, base.is_exact
+        self._rows, self._sample = rows, sample
         self._is_large = base.tally.n_used > 4 * _SAMPLE_ROWS and not firth and not sample
+        # Small fits are exact whether they need it or not, which only their last step must be.
+        self._exact = base.is_exact and base.tally.n_used > _SAMPLE_ROWS
 
     def fit(self, model: Linearisation) -> Optimum | None:
         """None if no weights were found that keep every mean in range."""
@@ -140,6 +142,8 @@ class Irls:
                 converged &= not self._firth or model.firth is not None
                 # Firth's objective is not at hand, so slow down when a step fails to shrink.
                 pace = pace / 2 if self._firth and decrement > before else min(1.0, pace * 1.2)
+                if converged and self._base.is_exact and not solution.is_exact:
+                    solution = self._solve_exactly(model)
                 optimum = Optimum(
                     model, solution, totals.deviance, totals.n_live, iteration, converged
                 )

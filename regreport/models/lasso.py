@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from regreport.arrays import Floats
 from regreport.errors import DataError
-from regreport.models.columns import HeldRows
 from regreport.models.cross_validation import Folds, fold_losses
 from regreport.models.fitted import Table
 from regreport.models.penalised import Penalised, Penalty, edge_of
@@ -30,6 +29,8 @@ _WIDENING_POINTS = 25
 # The smallest penalty as a share of the largest: at first, as in glmnet, and after widening.
 _TALL_RANGE, _TALL_LIMIT = 1e-4, 1e-7
 _WIDE_RANGE, _WIDE_LIMIT = 1e-2, 1e-4
+# While a widening still lowers the error by this share, a tall grid may reach this much further.
+_STEEP, _STEEP_REACH = 0.01, 1e-3
 
 
 class Lasso(Penalised):
@@ -43,7 +44,6 @@ class Lasso(Penalised):
     ) -> None:
         super().__init__(problem, penalty)
         self.l1_ratio, self.folds, self._rule = l1_ratio, folds, rule
-        self._is_wide = isinstance(self.solution, HeldRows)
         if self._is_wide and 0 in ([self.given] if self.own_grid is None else self.own_grid):
             raise DataError("With more columns than rows, the penalty must be above 0.")
 
@@ -109,6 +109,9 @@ class Lasso(Penalised):
         breaches = np.where(
             weights, np.abs(pulls - np.copysign(threshold, weights)), np.abs(pulls) - threshold
         )
+        # Rounding the weights to doubles moves each pull by up to this, which no solver can undo.
+        lengths = np.sqrt(np.einsum("ij,ij->j", root, root))
+        breaches -= np.finfo(float).eps * lengths * (lengths @ np.abs(weights))
         return max(float(breaches.max()), 0.0) / (
             threshold or np.abs(self.problem.target @ root).max()
         )
@@ -162,7 +165,9 @@ class Lasso(Penalised):
             errors /= losses.held_out_weights[:, None]
             mean = shares @ errors
             more = penalties[-1] * (default[1] / default[0]) ** np.arange(1.0, _WIDENING_POINTS + 1)
-            more = more[(more >= floor) & (self.own_grid is None) & (edge_of(mean) == "smallest")]
+            is_steep = mean[-1] < (1 - _STEEP) * mean[-_WIDENING_POINTS:][0]
+            more = more[more >= floor * (_STEEP_REACH if is_steep and not self._is_wide else 1.0)]
+            more = more if self.own_grid is None and edge_of(mean) == "smallest" else more[:0]
         scores = {
             "penalty": penalties,
             "df": np.array([float(len(optimum.columns)) for optimum in paths[count].optima]),

@@ -12,6 +12,7 @@ import numpy as np
 
 from regreport.arrays import Floats
 from regreport.errors import DataError
+from regreport.models.columns import HeldRows
 from regreport.models.fitted import Fitted, Table
 from regreport.models.standardised import Standardised
 from regreport.results.estimates import Statistics
@@ -38,7 +39,7 @@ class Penalised(Fitted, ABC):
             raise DataError(
                 "The response has one value in the rows used, so there is nothing to fit."
             )
-        self.problem = problem
+        self.problem, self._is_wide = problem, isinstance(problem.columns, HeldRows)
         self.given = penalty if isinstance(penalty, float) else None
         self.own_grid = np.unique(penalty)[::-1] if isinstance(penalty, Sequence) else None
 

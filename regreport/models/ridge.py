@@ -10,6 +10,7 @@ import numpy as np
 
 from regreport.arrays import Floats
 from regreport.errors import DataError
+from regreport.models.columns import HeldRows
 from regreport.models.fitted import Table
 from regreport.models.penalised import Penalised, Penalty, edge_of
 from regreport.models.standardised import Standardised
@@ -82,9 +83,8 @@ class Ridge(Penalised):
         return self._spectrum.weights(self.scores["penalty"])
 
     def leverage(self, rows: Chunk, block: Floats) -> Floats:
-        return np.asarray(
-            self._leverages(rows, self._rotation @ block, np.array([self.penalty]))[0]
-        )
+        rotated = self._rotation @ (self._block(rows) if self._is_wide else block)
+        return np.asarray(self._leverages(rows, rotated, np.array([self.penalty]))[0])
 
     def details(self) -> dict[str, Any]:
         problem = self.problem
@@ -111,7 +111,17 @@ class Ridge(Penalised):
     @cached_property
     def _rotation(self) -> Floats:
         """From a block of columns to its coordinates along the singular directions."""
+        if self._is_wide:
+            return np.eye(count := len(self._spectrum.values), count + 1)
         return self.problem.spread(self._spectrum.directions / self.problem.scales)
+
+    def _block(self, rows: Chunk) -> Floats:
+        """With the response last. Held rows have their coordinates already, and far fewer."""
+        if not isinstance(held := self.solution, HeldRows):
+            return held.block(rows)
+        places = np.searchsorted(held.positions, rows.positions)
+        block = np.vstack([self._spectrum.scores[places].T, self.problem.target[places]])
+        return np.asarray(block * (np.sqrt(held.total_weight) / held.roots[places]))
 
     def _leverages(self, rows: Chunk, rotated: Floats, penalties: Floats) -> Floats:
         leverages = self._spectrum.gains(penalties) @ np.square(rotated)
@@ -124,7 +134,7 @@ class Ridge(Penalised):
         coordinates, rotation = self._spectrum.coordinates(penalties), self._rotation
 
         def summarise(rows: Chunk) -> Floats:
-            block, weights = self.solution.block(rows), self.design.weights(rows)
+            block, weights = self._block(rows), self.design.weights(rows)
             total = np.zeros(len(penalties))
             for start in range(0, len(rows), _BLOCK_ROWS):  # Small enough to stay in the cache.
                 part = np.s_[start : start + _BLOCK_ROWS]

@@ -47,6 +47,9 @@ class Standardised:
         if not len(self.free):
             raise DataError("No predictor varies in the rows used. Add one that does.")
         self.sds = columns.sds[self.free]
+        # A slice spares a wide matrix the slow gathering of its columns.
+        is_run = self.free[-1] - self.free[0] + 1 == len(self.free)
+        self._places = np.s_[self.free[0] : self.free[-1] + 1] if is_run else self.free
         self.scales = (
             np.where(self.sds > 0, self.sds, 1.0) if standardize else np.ones(len(self.free))
         )
@@ -59,7 +62,7 @@ class Standardised:
     @cached_property
     def root(self) -> Floats:
         lengths = self.scales * np.sqrt(self.columns.total_weight)
-        return np.asarray(self.columns.root[:, self.free] / lengths)
+        return np.asarray(self.columns.root[:, self._places] / lengths)
 
     @cached_property
     def spectrum(self) -> Spectrum:
@@ -75,7 +78,7 @@ class Standardised:
     def spread(self, values: Floats) -> Floats:
         """Values for the free columns, along the last axis, with zeros for all other columns."""
         spread = np.zeros((*values.shape[:-1], len(self.columns.sds)))
-        spread[..., self.free] = values
+        spread[..., self._places] = values
         return spread
 
     def estimates(self, weights: Floats) -> Floats:

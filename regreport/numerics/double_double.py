@@ -30,6 +30,10 @@ class DoubleDouble:
     def zeros(cls, *shape: int) -> DoubleDouble:
         return cls(np.zeros(shape), np.zeros(shape))
 
+    @classmethod
+    def difference(cls, values: Floats, origin: float) -> DoubleDouble:
+        return cls(*_two_sum(values, -origin))
+
     @property
     def T(self) -> DoubleDouble:  # noqa: N802
         return DoubleDouble(self.high.T, self.low.T)

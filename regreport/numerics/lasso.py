@@ -17,7 +17,7 @@ from regreport.numerics.active_set import InverseRoot
 
 _TOLERANCE = 1e-9
 _ROUNDING = 1e-15
-_TINY = float(np.finfo(float).tiny)
+_EPSILON, _TINY = float(np.finfo(float).eps), float(np.finfo(float).tiny)
 _MOST_ROUNDS = 500
 _FEWEST_ENTRANTS = 8
 # A column tried in vain costs less than one that is missed.
@@ -86,6 +86,8 @@ class LassoPath:
                 point = self._point = self._descend(entrants, threshold)
                 self._pulls = self._losses.move(self._loss, point)
                 strengths = yield
+                if not attempt % _ROUNDS_BEFORE_REFRESH:
+                    slack = max(slack, self._rounding(point))
                 entrants = self._strongest(strengths, threshold + slack, verify=True)
                 balance = ridge * point.weights + np.copysign(threshold, point.weights)
                 if not len(entrants) and (np.abs(self._pulls - balance) <= slack).all():
@@ -93,6 +95,11 @@ class LassoPath:
             self._recent = [self._recent[1], (min(threshold, self._largest), strengths)]
             self.optima.append(self._point)
             advance(1)
+
+    def _rounding(self, point: Sparse) -> float:
+        """Large weights that cancel leave an error of their own size in the pulls."""
+        gram = self._losses.gram(self._loss, point.columns, 0)
+        return _EPSILON * float((np.abs(gram) @ np.abs(point.weights)).max(initial=0.0))
 
     def _forecast(self, threshold: float) -> Floats:
         """The lasso's pulls are straight between the path's kinks, so carry the last step on."""

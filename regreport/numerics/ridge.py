@@ -10,31 +10,32 @@ from regreport.arrays import Floats
 
 # Past this ratio of column lengths, the usual SVD loses digits of its small singular values.
 _GRADED = 1e4
+_WIDE = 2
+# Of the largest eigenvalue. One at this share of it keeps 11 digits.
+_SAFE_SHARE = 1e-5
 _NEIGHBOURS = 7
 _FINE_STEPS = 1001
 
 
 @dataclass(frozen=True)
 class Spectrum:
-    """Of ‖target − root·w‖²: singular values, directions as rows, and the target's parts."""
+    """Of ‖target − root·w‖²: singular values, directions as rows, and the target's parts.
+
+    `scores` holds root·directionsᵀ.
+    """
 
     values: Floats
     directions: Floats
     parts: Floats
+    scores: Floats
 
     @classmethod
     def of(cls, root: Floats, target: Floats) -> Spectrum:
         rows = root.any(axis=1)
-        root, target = (root, target) if rows.all() else (root[rows], target[rows])
-        lengths = np.linalg.norm(root, axis=0)
-        is_graded = lengths.max() > _GRADED * lengths.min()
-        tall = root if len(root) >= len(lengths) else root.T
-        left, values, right = _jacobi_svd(tall) if is_graded else np.linalg.svd(tall, False)
-        if tall is not root:
-            left, right = right.T, left.T
-        # What is below rounding for the columns that a direction is made of is a null direction.
-        real = values > len(root) * np.finfo(float).eps * np.linalg.norm(right * lengths, axis=1)
-        return cls(values[real], right[real], (target @ left)[real])
+        left, values, right = _decomposed(root if rows.all() else root[rows])
+        scores = np.zeros((len(root), len(values)))
+        scores[rows] = left * values
+        return cls(values, right, target[rows] @ left, scores)
 
     def gains(self, penalties: Floats) -> Floats:
         """1/(s² + penalty), with one row for each penalty."""
@@ -76,6 +77,33 @@ def refined_minimum(penalties: Floats, errors: Floats) -> float:
     at = fine[curve(fine).argmin()]
     polished = at - curve.deriv()(at) / (curve.deriv(2)(at) or np.inf)
     return float(np.exp(polished if abs(polished - at) < abs(fine[1] - fine[0]) else at))
+
+
+def _decomposed(root: Floats) -> tuple[Floats, Floats, Floats]:
+    """Without the null directions."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", root, root))
+    is_graded = lengths.max() > _GRADED * lengths.min()
+    if len(lengths) > _WIDE * len(root) and not is_graded and (found := _by_rows(root)):
+        return found
+    tall = root if len(root) >= len(lengths) else root.T
+    left, values, right = _jacobi_svd(tall) if is_graded else np.linalg.svd(tall, False)
+    if tall is not root:
+        left, right = right.T, left.T
+    # What is below rounding for the columns that a direction is made of is a null direction.
+    real = values > len(root) * np.finfo(float).eps * np.linalg.norm(right * lengths, axis=1)
+    return left[:, real], values[real], right[real]
+
+
+def _by_rows(root: Floats) -> tuple[Floats, Floats, Floats] | None:
+    """From the rows' cross-products, which is several times faster. None if that loses digits."""
+    squares, left = np.linalg.eigh(root @ root.T)
+    is_sound = squares > _SAFE_SHARE * squares[-1]
+    # Centring and repeated rows leave null directions. Any other small one needs the SVD.
+    null = len(root) * np.finfo(float).eps * np.sqrt(squares[-1])
+    if (np.linalg.norm(left[:, ~is_sound].T @ root, axis=1) > null).any():
+        return None
+    values, left = np.sqrt(squares[is_sound][::-1]), left[:, is_sound][:, ::-1]
+    return left, values, (left / values).T @ root
 
 
 def _jacobi_svd(tall: Floats) -> tuple[Floats, Floats, Floats]:

@@ -43,7 +43,12 @@ class Frame(Reader):
 
     def _read(self, places: Sequence[int]) -> list[StoredColumn]:
         stored = self._read_wide(places) if len(places) > len(self._frame) else {}
-        return [stored.get(k) or _store(self._frame.iloc[:, k], self.spelling(k)) for k in places]
+        rest = [place for place in places if place not in stored]
+        if 3 * len(rest) > self._frame.shape[1]:  # All of them then come sooner than some.
+            columns: Any = [column for _, column in self._frame.items()]
+        else:
+            columns = {place: self._frame.iloc[:, place] for place in rest}
+        return [stored.get(k) or _store(columns[k], self.spelling(k)) for k in places]
 
     def _read_wide(self, places: Sequence[int]) -> dict[int, StoredColumn]:
         """Plain numbers in bulk: pandas is slower to hand out a short column than to copy it."""
