@@ -26,7 +26,7 @@ CASES = [
 
 def run(case):
     try:
-        ours, peer = map(measure, case.prepare())
+        ours, peer = measure(*case.prepare())
     except PeerMissingError as missing:
         return f"needs {missing} | | | |"
     np.testing.assert_allclose(ours.result, peer.result, case.tolerance, case.tolerance)

@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.case import Timed
 
-SECONDS_EACH = 2.0
+TURNS, SECONDS_A_TURN = 7, 0.4
 LONG_SECONDS = 20.0
 SAMPLING_SECONDS = 0.004
 
@@ -23,16 +23,27 @@ class Measured(NamedTuple):
     megabytes: float
 
 
-def measure(function):
-    """The first run warms up and gives the memory. It is timed only if it is very long."""
+def measure(*functions):
+    """They take turns, so that a busy spell falls on all alike.
+
+    The first run warms up and gives the memory. It is timed only if it is very long.
+    """
+    firsts, times = [*map(_first_run, functions)], [[] for _ in functions]
+    for _ in range(TURNS):
+        for function, first, own in zip(functions, firsts, times, strict=True):
+            until = time.perf_counter() + SECONDS_A_TURN
+            while time.perf_counter() < until and first.seconds + sum(own) < LONG_SECONDS:
+                own.append(_timed(function)[1])
+    return [
+        first._replace(seconds=np.median(own or first.seconds))
+        for first, own in zip(firsts, times, strict=True)
+    ]
+
+
+def _first_run(function):
     with _peak_memory() as sizes:
-        result, first = _timed(function)
-    times = []
-    while len(times) < 200 and (
-        sum(times) < SECONDS_EACH if len(times) > 2 else first + sum(times) < LONG_SECONDS
-    ):
-        times.append(_timed(function)[1])
-    return Measured(result, np.median(times or first), (max(sizes) - sizes[0]) / 1e6)
+        result, seconds = _timed(function)
+    return Measured(result, seconds, (max(sizes) - sizes[0]) / 1e6)
 
 
 def _timed(function):

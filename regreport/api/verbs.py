@@ -19,7 +19,6 @@ from regreport.design.limits import MOST_DEGREE, MOST_WIDE_COLUMNS
 from regreport.design.syntax import parse
 from regreport.errors import FormulaError, UsageError, require_choice
 from regreport.models.assembly import CollinearityModel
-from regreport.models.cross_validation import Folds
 from regreport.models.degrees import Degrees
 from regreport.models.descent import Start
 from regreport.models.least_squares import LeastSquares
@@ -187,7 +186,9 @@ def lasso(
     With no penalty, or a grid of them, cross-validation over 10 seeded `folds` takes the one of
     least error or, with `rule="1se"`, the largest within one standard error of that.
     """
-    from regreport.models.lasso import Lasso  # Its LAPACK routines are slow to import.
+    # Their LAPACK routines are slow to import.
+    from regreport.models.cross_validation import Folds
+    from regreport.models.lasso import Lasso
 
     checked, standardize = arguments.penalty(penalty), arguments.flag("standardize", standardize)
     if l1_ratio == 0:

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 
@@ -26,6 +27,8 @@ def main() -> None:
 def script() -> None:
     """The entry point. A short process gains nothing from tracing its libraries for cycles."""
     gc.set_threshold(500_000)
+    # Idle BLAS threads otherwise spin at length, on cores that we have other work for.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     # A scheduler's request to stop then removes half-written files and stops any workers.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:

@@ -30,6 +30,14 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def prepare_to_draw(paths: Sequence[str]) -> None:
+    """For as long as the command runs, unless none of these formats has figures."""
+    if not all(path.lower().endswith((".json", ".xlsx")) for path in paths):
+        from regreport.render import easel
+
+        click.get_current_context().with_resource(easel.second_process())
+
+
 def flag_for(option: Option) -> click.Option:
     flag = ["--" + option.name.replace("_", "-")]
     if option.type is bool:

@@ -31,6 +31,7 @@ _OF_FILES = [
 def run(job: str, log: str | None, **options: Any) -> None:
     """Run a job file. With no terminal, it prints nothing on success."""
     # The inner `exiting` writes to the log; the outer reports a log that cannot be opened.
+    flags.prepare_to_draw([] if options["check"] else [".html"])  # Its outputs are not yet known.
     with exiting(), _logging(log), exiting():
         try:
             done = regreport.run(job, **options)
@@ -69,6 +70,7 @@ def render(
     """Make a report again from its JSON, without the data."""
     if (table or figure) and (not output or (table and figure)):
         raise UsageError("Give one --table or one --figure, and a file for it with -o.")
+    flags.prepare_to_draw(output)
     report = regreport.load(results, **flags.given(style))
     if is_listed:
         click.echo(f"Tables\n{report.tables}\n\nFigures\n{report.figures}")

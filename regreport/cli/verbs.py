@@ -17,6 +17,8 @@ from regreport.options import DATA_OPTIONS, REPORT_OPTIONS, VERBS, Verb
 def _fit(
     verb: str, formula: str, data: str, output: Sequence[str], fail_on: str | None, **given: Any
 ) -> None:
+    if "by" not in flags.given(given):
+        flags.prepare_to_draw(output)
     from regreport.api import outputs
     from regreport.api.layout import Layout
     from regreport.api.outcome import Run

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import io
+import itertools
 import math
 import re
 import textwrap
@@ -10,7 +12,7 @@ import threading
 import warnings
 from typing import Any, NamedTuple
 
-import matplotlib.style
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
@@ -47,11 +49,11 @@ _STYLE: Any = {
     "text.color": palette.INK,
     "svg.fonttype": "none",
     "svg.hashsalt": "regreport",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
     "axes.linewidth": 0.6,
     "axes.edgecolor": palette.MUTED,
 }
+# To read the backend would choose one.
+_DEFAULTS = {k: matplotlib.rcParamsDefault[k] for k in matplotlib.rcParamsDefault if k != "backend"}
 _PATH = re.compile(rb'<path d="[^"]*"')
 _SPARE_DIGITS = re.compile(rb"(?<=\.\d\d)\d+")
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
@@ -68,23 +70,53 @@ class Ticks(NamedTuple):
 
 
 def draw(plot: Plot, width: float) -> Picture:
-    style = _STYLE | {"font.sans-serif": [*current().fonts, *_STYLE["font.sans-serif"]]}
-    with _DRAWING, matplotlib.style.context(["default", style]), warnings.catch_warnings():
+    with _DRAWING, matplotlib.rc_context(_settings()), warnings.catch_warnings():
         # Text stays text in the SVG, so it is the viewer's fonts that supply the glyphs.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = Figure()
-        axes = figure.add_axes((0, 0, 1, 1))
-        for axis, drawn in ((plot.x, axes.xaxis), (plot.y, axes.yaxis)):
-            drawn.set_visible(False)  # Its ticks would take half the time, so we draw our own.
-            if axis.scale == "log":
-                axes.set(**{f"{drawn.axis_name}scale": "log"})
+        axes = _wiped(_axes(plot.x.scale == "log", plot.y.scale == "log"))
         for layer in plot.layers:
             draw_layer(layer, axes)
         height = _lay_out(plot, axes, width)
-        output = io.BytesIO()
-        canvas: Any = FigureCanvasSVG(figure)
-        canvas.print_svg(output, metadata=_NO_METADATA)  # savefig would draw it twice.
+        canvas: Any = axes.figure.canvas
+        canvas.print_svg(output := io.BytesIO(), metadata=_NO_METADATA)  # savefig would draw twice.
     return Picture(plot.alt, _PATH.sub(_shortened, output.getvalue()), width, height)
+
+
+def warm_up() -> None:
+    """The first plot also loads a font."""
+    draw(Plot("", Axis(), Axis(), []), HALF)
+
+
+def _settings() -> Any:
+    """Those of the defaults and of our style that are not in force, since each is slow to set."""
+    fonts = [*current().fonts, *_STYLE["font.sans-serif"]]
+    wanted = _DEFAULTS | _STYLE | {"font.sans-serif": fonts}
+    return {key: value for key, value in wanted.items() if matplotlib.rcParams[key] != value}
+
+
+@functools.cache
+def _axes(is_log_x: bool, is_log_y: bool) -> Axes:
+    """Used again and again, since making them takes a third of a plot's time."""
+    axes = FigureCanvasSVG(Figure(dpi=72)).figure.add_axes((0, 0, 1, 1))
+    axes.set(xscale="log" if is_log_x else "linear", yscale="log" if is_log_y else "linear")
+    # Their ticks would take half the time, so we draw our own.
+    axes.xaxis.set_visible(False)
+    axes.yaxis.set_visible(False)
+    axes.set_title("", y=1)  # A given place saves measuring everything to find one.
+    return axes
+
+
+def _wiped(axes: Axes) -> Axes:
+    figure = axes.figure
+    drawn = axes.lines, axes.patches, axes.collections, axes.texts
+    for artist in [*itertools.chain(*drawn, figure.texts, figure.artists, figure.legends)]:
+        artist.remove()
+    axes.relim()
+    axes.set_xlim(1, 10, auto=True)
+    axes.set_ylim(1, 10, auto=True)
+    for side, spine in axes.spines.items():
+        spine.set_visible(side in ("left", "bottom"))
+    return axes
 
 
 def _shortened(path: re.Match[bytes]) -> bytes:
@@ -128,7 +160,6 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
     height = bottom + inner_height + _PAD
 
     axes.set_position((left / width, bottom / height, inner_width / width, inner_height / height))
-    axes.set_title("", y=1)  # A given place saves measuring everything to find one.
     figure: Any = axes.figure
     figure.set_size_inches(width, height)
     _draw_ticks(axes, x_ticks, y_ticks, *y_style)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import datetime
 import functools
-import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -16,7 +15,7 @@ from regreport.document.blocks import Document, Figure, Section, Table
 from regreport.document.plots import Picture, Plot
 from regreport.document.text import Text, join
 from regreport.language import _, current
-from regreport.render import palette, sheets
+from regreport.render import easel, palette, sheets
 from regreport.render.templating import Dialect
 
 
@@ -46,14 +45,14 @@ class Pages:
             for named in (self.tables, self.figures)
             for block, number in zip(named.values(), count(1))
         }
-        self._drawn: dict[Plot, Picture] = {}
+        self._ordered: dict[Plot, Callable[[], Picture]] = {}
 
     def only(self, block: Table | Figure) -> Pages:
         name = self.names[block]
         pages = Pages(
             Document(name, "", "", [Section("", "", [block])]), replace(self.setup, logo=None)
         )
-        pages.alone, pages.names, pages._drawn = block, {block: name}, self._drawn
+        pages.alone, pages.names, pages._ordered = block, {block: name}, self._ordered
         return pages
 
     def label(self, block: Table | Figure, continued: bool = False) -> str:
@@ -77,11 +76,11 @@ class Pages:
 
     @functools.cached_property
     def drawings(self) -> dict[Plot | Picture, Picture]:
-        return {plot: self._drawing(plot, f) for f in self.figures.values() for plot in f.plots}
+        return {plot: self._drawing(plot) for f in self.figures.values() for plot in f.plots}
 
     def sheets(self, figure: Figure) -> dict[str, Picture]:
         """A figure as one picture, or as several if it would not fit a page, by name."""
-        parts = sheets.paged([self._drawing(plot, figure) for plot in figure.plots])
+        parts = sheets.paged([self._drawing(plot) for plot in figure.plots])
         name = self.names[figure]
         return {name + f"-part-{k}" * (k > 1): sheet for k, sheet in enumerate(parts, 1)}
 
@@ -92,12 +91,16 @@ class Pages:
         for figure in self.figures.values():
             yield from self.sheets(figure).items()
 
-    def _drawing(self, plot: Plot | Picture, figure: Figure) -> Picture:
-        if isinstance(plot, Picture):
-            return plot
-        if plot not in self._drawn:
-            self._drawn[plot] = _draw(plot, len(figure.plots) == 1)
-        return self._drawn[plot]
+    def order_drawings(self) -> None:
+        """A second process, if there is one, then draws while we set the text."""
+        for figure in self.figures.values():
+            for plot in figure.plots:
+                if isinstance(plot, Plot) and plot not in self._ordered:
+                    self._ordered[plot] = easel.ordered(plot, len(figure.plots) == 1)
+
+    def _drawing(self, plot: Plot | Picture) -> Picture:
+        self.order_drawings()
+        return plot if isinstance(plot, Picture) else self._ordered[plot]()
 
     def fill(self, dialect: Dialect, name: str = "page", **context: Any) -> str:
         shared = {"pages": self, "document": self.document, "setup": self.setup}
@@ -117,14 +120,3 @@ def _named(document: Document, kind: type[Any]) -> dict[str, Any]:
                 seen[name] += 1
                 named[name + f"-{seen[name]}" * (seen[name] > 1)] = block
     return named
-
-
-def _draw(plot: Plot, is_wide: bool) -> Picture:
-    # matplotlib is slow to import. With a read-only home it complains, and then copes.
-    log = logging.getLogger("matplotlib")
-    level = log.level
-    log.setLevel(logging.ERROR)
-    from regreport.render import figures
-
-    log.setLevel(level)
-    return figures.draw(plot, figures.WIDE if is_wide else figures.HALF)

@@ -1,0 +1,76 @@
+"""Where plots are drawn: here, or in a second process that loads matplotlib during the fit."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any
+
+from regreport.language import current, speaking
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from regreport.document.plots import Picture, Plot
+
+_helper: ContextVar[Executor | None] = ContextVar("helper", default=None)
+
+
+@contextlib.contextmanager
+def second_process() -> Iterator[None]:
+    """For a command that has only just started, and so has no threads that a fork could upset."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    with contextlib.ExitStack() as stack:
+        if "numpy" not in sys.modules and (os.cpu_count() or 1) > 1:
+            with contextlib.suppress(OSError, NotImplementedError):  # Some hosts allow none.
+                pool = ProcessPoolExecutor(1)
+                stack.callback(pool.shutdown, cancel_futures=True)
+                pool.submit(_prepare)
+                stack.callback(_helper.reset, _helper.set(pool))
+        yield
+
+
+def ordered(plot: Plot, is_wide: bool) -> Callable[[], Picture]:
+    """Gives a way to collect the picture. Without a second process, it is drawn only then."""
+    draw = functools.partial(_draw, plot, is_wide, current().code)
+    return pool.submit(draw).result if (pool := _helper.get()) else functools.cache(draw)
+
+
+def _prepare() -> None:
+    import multiprocessing
+
+    def follow_parent() -> None:
+        parent: Any = multiprocessing.parent_process()
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _figures().warm_up()
+
+
+def _draw(plot: Plot, is_wide: bool, language: str) -> Picture:
+    figures = _figures()
+    with speaking(language):
+        picture: Picture = figures.draw(plot, figures.WIDE if is_wide else figures.HALF)
+    return picture
+
+
+@functools.cache
+def _figures() -> Any:
+    # With a read-only home matplotlib complains, and then copes.
+    log = logging.getLogger("matplotlib")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    from regreport.render import figures
+
+    log.setLevel(level)
+    return figures
