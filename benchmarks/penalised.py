@@ -64,6 +64,17 @@ def _wide_lasso():
     return ours, lambda: timed_r("glmnet.R", 500, 5000)
 
 
+def _elastic_net():
+    from sklearn.linear_model import ElasticNetCV
+    from sklearn.model_selection import PredefinedSplit
+
+    frame = data.regression(150, 1000)
+    x, y = _standardised(frame)
+    ours, penalties, folds = _lasso(frame, l1_ratio=0.5)
+    peer = ElasticNetCV(alphas=0.75 * penalties, l1_ratio=1 / 3, cv=PredefinedSplit(folds))
+    return ours, lambda: peer.fit(x, y).mse_path_.mean(axis=1)
+
+
 def _collinear_lasso():
     """Coordinate descent stalls at small penalties, so only the first 30 are compared."""
     ours, peer = _against_scikit_learn(data.spectra(200, 100))
@@ -97,5 +108,6 @@ CASES = [
     Case("S6", "The same; 500 × 5,000", "cv.glmnet", 2, _wide_lasso, 2e-2),
     Case("tiny-lasso", "The same; 20 × 5", "LassoCV", 2, _tall_lasso(20, 5), 2e-2),
     Case("small-lasso", "The same; 500 × 30", "LassoCV", 2, _tall_lasso(500, 30), 2e-2),
+    Case("net", "The same, as an elastic net; 150 × 1,000", "ElasticNetCV", 2, _elastic_net, 5e-2),
     Case("spectra", "The same; 200 × 100, nearly collinear", "LassoCV", 2, _collinear_lasso, 2e-2),
 ]

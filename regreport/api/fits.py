@@ -16,7 +16,6 @@ from regreport.errors import UsageError, require_choice
 from regreport.models import observations
 from regreport.models.assembly import CollinearityModel, FittedModel, InferenceModel
 from regreport.models.degrees import Degrees
-from regreport.models.extent import Extent
 from regreport.models.fitted import Predictor, Scale, Table
 from regreport.models.hypotheses import test_hypothesis
 from regreport.models.means import AdjustedMeans
@@ -86,14 +85,15 @@ class Regression(Analysis):
         reading: DataOptions,
         to: AnyPath | None,
         interval: str | None,
-        extent: Extent | None,
         predictor: Predictor,
         finish: Callable[[Table], Table] = dict,
     ) -> Any:
         design = self._model.fit.design
         fitted = design.rows.source.reader.options
         source = open_data(data, reading, design.predictor_columns, like=fitted)
-        new = observations.Predictions(self._model.fit, source, interval, extent, predictor)
+        new = observations.Predictions(
+            self._model.fit, source, interval, self._model.extent, predictor
+        )
         if to is not None:
             return write_rows(
                 to, source, new.size, ((rows, finish(table)) for rows, table in new.blocks())
@@ -172,7 +172,7 @@ class Fit(Regression):
             require_choice("interval", interval, ["confidence", "prediction"])
         require_choice("scale", scale, ["response", "link"])
         model = self._model
-        return self._predict(data, reading, to, interval, model.extent, model.predictor(scale))
+        return self._predict(data, reading, to, interval, model.predictor(scale))
 
 
 class DegreesFit(Fit):
@@ -234,5 +234,5 @@ class PenalisedFit(Regression):
     def predict(
         self, data: Data, *, to: AnyPath | None = None, **reading: Unpack[DataOptions]
     ) -> Any:
-        """`fitted` for each new row."""
-        return self._predict(data, reading, to, None, None, self._model.fit.predict)
+        """`fitted` for each new row, and whether it is `extrapolated` beyond a column's range."""
+        return self._predict(data, reading, to, None, self._model.fit.predict)

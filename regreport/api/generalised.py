@@ -89,7 +89,7 @@ class GlmFit(Fit):
             called = np.array(classes, object)[at_least(table["fitted"], threshold).astype(int)]
             return table | {"class": np.where(np.isnan(table["fitted"]), np.array(None), called)}
 
-        return self._predict(data, reading, to, interval, self._model.extent, predictor, with_class)
+        return self._predict(data, reading, to, interval, predictor, with_class)
 
 
 @repeatable

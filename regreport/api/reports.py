@@ -63,6 +63,14 @@ class Written(Saveable):
         """By name. Each can be saved alone, or taken as a data frame."""
         return self._parts("figure", self._pages("html").figures)
 
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for _, finding in self.placed_findings()]
+
+    @abstractmethod
+    def placed_findings(self) -> list[tuple[str, Finding]]:
+        """Each after the name of its group or, among several, of its model."""
+
     @abstractmethod
     def _document(self, variant: str) -> Document: ...
 
@@ -108,10 +116,9 @@ class Index(Written):
 
     results: GroupIndex
 
-    @property
-    def findings(self) -> list[Finding]:
-        groups = self.results.groups
-        return self.results.findings + [finding for group in groups for finding in group.findings]
+    def placed_findings(self) -> list[tuple[str, Finding]]:
+        own = [("", finding) for finding in self.results.findings]
+        return own + [(group.value, f) for group in self.results.groups for f in group.findings]
 
     def summary(self) -> str:
         with speaking(self.results.style.lang):
@@ -178,9 +185,9 @@ class Report(Written):
         self._made.clear()
         return self
 
-    @property
-    def findings(self) -> list[Finding]:
-        return [finding for model in self.results.featured for finding in model.findings]
+    def placed_findings(self) -> list[tuple[str, Finding]]:
+        models = self.results.featured
+        return [(m.name * (len(models) > 1), finding) for m in models for finding in m.findings]
 
     def summary(self) -> str:
         """The text that the command line prints."""

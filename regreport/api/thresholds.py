@@ -1,6 +1,6 @@
 """Which findings make a run fail."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from regreport.errors import UsageError, suggestion
 from regreport.results.findings import Finding
@@ -24,12 +24,7 @@ class Threshold:
     def __str__(self) -> str:
         return ", ".join(self.names)
 
-    def reached(self, findings: Iterable[Finding]) -> list[str]:
-        """The codes of the findings that fail."""
-        grave = {severity for name in self.names for severity in _SEVERITIES.get(name, [])}
-        failing = (
-            f
-            for f in findings
-            if f.severity in grave or (f.code in self.names and f.severity != "note")
-        )
-        return list(dict.fromkeys(finding.code for finding in failing))
+    def is_reached(self, finding: Finding) -> bool:
+        if any(finding.severity in _SEVERITIES.get(name, ()) for name in self.names):
+            return True
+        return finding.code in self.names and finding.severity != "note"

@@ -40,7 +40,8 @@ def heteroskedasticity(model: Model) -> Outcome:
     is_robust = errors.vcov != "classical"
     values = _under(model, found.hc3)
     is_off = not is_robust and _is_off(values)
-    if p_value > EVIDENCE or not (is_off or found.spread.size > UNEQUAL_SPREAD):
+    # Robust errors cannot be off, but neither does that make the variance equal.
+    if p_value > EVIDENCE or not (is_robust or is_off or found.spread.size > UNEQUAL_SPREAD):
         return "passed"
     values |= {"column": found.spread.column, "size": found.spread.size, "robust": is_robust}
     severity: Severity = "warning" if is_off or (values["changed"] and not is_robust) else "note"

@@ -10,6 +10,8 @@ FALSE_ALARMS = 0.02
 # Of a coefficient itself, or of the residual SD for one SD of its column.
 _LEAST_COEFFICIENT = 0.05
 _LEAST = {"rows": 0.6, "level": 0.1, "mean": 0.1, "spread": 0.15, "incomplete": 0.05}
+# Tables grow, but a near doubling may be an export that was loaded twice.
+_LEAST_GAIN = 0.9
 
 
 def drift(model: Model) -> Outcome:
@@ -23,8 +25,10 @@ def drift(model: Model) -> Outcome:
 
     moved = [shift for shift in changes.coefficients if is_material(shift, _LEAST_COEFFICIENT)]
     terms = [shift.key for shift in sorted(moved, key=lambda shift: -abs(shift.z or 0.0))]
+    has_grown = changes.rows and (changes.rows.z or 0.0) > 0
+    limits = _LEAST | {"rows": _LEAST_GAIN} if has_grown else _LEAST
     others = [
-        key for key, least in _LEAST.items() if changes[key] and is_material(changes[key], least)
+        key for key, least in limits.items() if changes[key] and is_material(changes[key], least)
     ]
     others += [key for key in ("is_new", "is_redefined") if changes[key]]
     if not terms and not others:

@@ -14,7 +14,7 @@ from regreport.api.baselines import Baseline, snapshots
 from regreport.api.data import open_data
 from regreport.api.group_reports import GroupReports
 from regreport.api.groups import Grouping
-from regreport.api.outcome import Run
+from regreport.api.outcome import Run, described
 from regreport.api.report_plan import ReportPlan
 from regreport.api.reports import Index, Report
 from regreport.api.stored import load
@@ -64,8 +64,8 @@ def run(
     _log.info("Read %d rows of %s", source.count_rows(columns), source.name)
     with outputs.Batch() as batch:
         done = (_by_group if checked.by else _whole)(checked, plan, source, batch, baseline, accept)
-    for finding in done.report.findings:
-        _log.info("Found %s (%s)", finding.code, finding.severity)
+    for place, finding in done.report.placed_findings():
+        _log.info("Found %s", described(place, finding))
     _log.info("Wrote %s", ", ".join(map(str, done.outputs)))
     done.require_sound(threshold)
     return done

@@ -24,7 +24,6 @@ from regreport.models.ratios import ratios
 from regreport.models.row_pass import LeaveOneOut, RowPass
 from regreport.models.sandwiches import effective_clusters
 from regreport.models.scan import Totals, row_labels, scan
-from regreport.models.solution import Solution
 from regreport.models.term_tests import type_two
 from regreport.results.descent import Descent
 from regreport.results.description import Description, RowDetail
@@ -95,6 +94,10 @@ class FittedModel(CollinearityModel):
         return self.row_pass.totals
 
     @cached_property
+    def extent(self) -> Extent:
+        return Extent(self.solution, is_joint=isinstance(self.fit, LeastSquares))
+
+    @cached_property
     def statistics(self) -> Statistics:
         """From a pass much lighter than the report's, unless that has been made."""
         if "row_pass" in self.__dict__:
@@ -149,18 +152,13 @@ class InferenceModel(FittedModel, ABC):
     def ratios(self) -> list[Ratio]:
         return ratios(self.fit, self.log_base) if self.ratio_kind else []
 
-    @cached_property
-    def extent(self) -> Extent:
-        assert isinstance(self.solution, Solution)
-        return Extent(self.solution)
-
     def record(self, detail: RowDetail) -> Model:
         fit = self.fit
         return replace(
             super().record(detail),
             ratio_kind=self.ratio_kind,
             ratios=self.ratios,
-            means=reported_means(fit, self.totals),
+            means=reported_means(fit, self.totals, has_link=self.kind != "ols"),
             hypotheses=self._hypotheses,
             effective_clusters=defined_list(effective_clusters(fit.solution)[fit.first :])
             if self._errors.n_clusters

@@ -154,10 +154,8 @@ def _mean(before: Snapshot, after: Snapshot) -> Shift | None:
 
 
 def _rows(old: int, new: int) -> Shift:
-    """As counts that vary by chance. Only a loss has a size, since tables grow."""
-    return Shift(
-        "rows", "", old, new, *_test(new - old, sqrt(old + new), inf), max(1 - new / old, 0.0)
-    )
+    """As counts that vary by chance."""
+    return Shift("rows", "", old, new, *_test(new - old, sqrt(old + new), inf), abs(new / old - 1))
 
 
 def _spread(before: Snapshot, after: Snapshot) -> Shift | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 
 import numpy as np
@@ -19,15 +19,34 @@ from regreport.numerics.collinear import triangle
 from regreport.numerics.moments import Moments
 from regreport.results.collinearity import Pair
 from regreport.results.penalties import Ball
-from regreport.results.plots import Band, Contours, Curve, FittedCurve
+from regreport.results.plots import Band, Contours, Curve, Effect, FittedCurve
+from regreport.sources.chunk import Values
 
 _CURVE_POINTS = 241
+_MOST_LINES = 6
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LOSS_MULTIPLES = (1.1, 1.5, 2.0, 3.0, 5.0)
 
 
-def partial_curve(fit: Fitted, column: str, totals: Totals, binned: bool) -> FittedCurve | None:
+def effect(fit: Fitted, column: str, totals: Totals, binned: bool) -> Effect | None:
+    if not (average := partial_curve(fit, column, totals, binned)):
+        return None
+    factors = fit.design.factor_columns
+    partners = (name for t in fit.design.terms if column in t.inputs for name in t.inputs)
+    for name in (n for n in partners if n in factors and len(factors[n].levels) <= _MOST_LINES):
+        by_level = {}
+        for code, level in enumerate(factors[name].levels):
+            held = {name: factors[name].column(np.full(_CURVE_POINTS, code))}
+            if curve := partial_curve(fit, column, totals, binned, held):
+                by_level[level] = curve
+        return Effect(column, average, name, by_level)
+    return Effect(column, average)
+
+
+def partial_curve(
+    fit: Fitted, column: str, totals: Totals, binned: bool, held: Mapping[str, Values] | None = None
+) -> FittedCurve | None:
     """Over one input's range with the others typical, or None if the model is undefined in it."""
     extent: Moments = totals["moments", column]
     low, high = extent.low, extent.high
@@ -36,7 +55,9 @@ def partial_curve(fit: Fitted, column: str, totals: Totals, binned: bool) -> Fit
         low, high = unit * np.ceil(low / unit), unit * np.floor(high / unit)
     x = np.linspace(low, high, _CURVE_POINTS)
     try:
-        table = fit.predict(typical_rows(fit.design, totals, {column: x}), "confidence")
+        table = fit.predict(
+            typical_rows(fit.design, totals, {column: x, **(held or {})}), "confidence"
+        )
     except (BadValueError, DataError):
         return None
     if not np.isfinite(table["fitted"]).all():

@@ -145,8 +145,5 @@ def _effects(fit: LeastSquares, totals: Totals, binned: bool) -> list[Effect]:
     terms = sorted(fit.design.terms, key=lambda term: -strength[term.columns].max())
     inputs = dict.fromkeys(name for term in terms for name in term.inputs)
     numeric = [name for name in inputs if not fit.design.is_categorical(name)]
-    return [
-        Effect(name, curve)
-        for name in numeric[:_MOST_PANELS]
-        if (curve := curves.partial_curve(fit, name, totals, binned))
-    ]
+    found = (curves.effect(fit, name, totals, binned) for name in numeric[:_MOST_PANELS])
+    return [*filter(None, found)]

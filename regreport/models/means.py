@@ -33,7 +33,7 @@ class AdjustedMeans:
             raise UsageError(f"{name!r} is not a factor of the model. {hint}")
         self._fit, self._levels = fit, factors[name].levels
         values = factors[name].column(np.arange(len(self._levels)))
-        rows = typical_rows(fit.design, totals, {name: values}, equal_levels=True)
+        rows = self._rows = typical_rows(fit.design, totals, {name: values}, equal_levels=True)
         try:
             projection = Projection(fit.solution, rows, new=True)
             means = (
@@ -51,6 +51,16 @@ class AdjustedMeans:
         return [
             Estimate(level, *row)
             for level, row in zip(self._levels, defined_list(table), strict=True)
+        ]
+
+    def predicted(self) -> list[Estimate]:
+        """Taken back through a link, if all can be."""
+        if np.isnan(self._means).any():
+            return []
+        table = self._fit.predict(self._rows, "confidence")
+        values = np.column_stack([table[k] for k in ("fitted", "std_error", "lower", "upper")])
+        return [
+            Estimate(v, *row) for v, row in zip(self._levels, defined_list(values), strict=True)
         ]
 
     def contrasts(self, adjust: Adjustment) -> list[Contrast]:
@@ -81,7 +91,7 @@ class AdjustedMeans:
         return np.where(np.isnan(estimates), nan, self._fit.covariance.errors(scores))
 
 
-def reported_means(fit: LeastSquares, totals: Totals) -> list[FactorMeans]:
+def reported_means(fit: LeastSquares, totals: Totals, has_link: bool) -> list[FactorMeans]:
     """For the first few factors that are small enough to read."""
     found: list[FactorMeans] = []
     for name, factor in fit.design.factor_columns.items():
@@ -95,5 +105,6 @@ def reported_means(fit: LeastSquares, totals: Totals) -> list[FactorMeans]:
         pairs = (
             adjusted.contrasts("holm") if count * (count - 1) / 2 <= _MOST_REPORTED_PAIRS else []
         )
-        found.append(FactorMeans(name, adjusted.means(), pairs))
+        predicted = adjusted.predicted() if has_link else []
+        found.append(FactorMeans(name, adjusted.means(), pairs, predicted))
     return found

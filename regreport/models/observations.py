@@ -53,7 +53,7 @@ class Predictions:
         fit: Fitted,
         source: Source,
         interval: str | None,
-        extent: Extent | None,
+        extent: Extent,
         predictor: Predictor,
     ) -> None:
         self._fit, self._rows = fit, _new_rows(fit, source, interval)
@@ -75,8 +75,8 @@ class Predictions:
             yield np.array(span, int), self._spread(np.arange(0), {}, span)
 
     def _predict(self, rows: Chunk) -> Table:
-        beyond: Any = {"extrapolated": self._extent.is_beyond(rows)} if self._extent else {}
-        return dict(self._predictor(rows, self._interval) | beyond)
+        beyond: Any = self._extent.is_beyond(rows)
+        return self._predictor(rows, self._interval) | {"extrapolated": beyond}
 
     def _spread(self, positions: Integers, values: Table, span: range) -> Table:
         # With no usable row, a fitted one shows which columns the table has.

@@ -41,6 +41,7 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
         ],
         conditions=data.selection.conditions if data.selection else [],
         response=model.response,
+        link=found.link if found else None,
         response_mean=model.response_mean,
         response_sd=model.response_sd,
         effective_n=_effective_n(model),

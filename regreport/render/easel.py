@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import functools
 import logging
@@ -10,14 +11,13 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from regreport.language import current, speaking
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from regreport.document.plots import Picture, Plot
 
 _helper: ContextVar[Executor | None] = ContextVar("helper", default=None)
@@ -40,12 +40,20 @@ def second_process() -> Iterator[None]:
 
 def ordered(plot: Plot, is_wide: bool) -> Callable[[], Picture]:
     """Gives a way to collect the picture. Without a second process, it is drawn only then."""
-    draw = functools.partial(_draw, plot, is_wide, current().code)
-    return pool.submit(draw).result if (pool := _helper.get()) else functools.cache(draw)
+    draw, future = functools.partial(_draw, plot, is_wide, current().code), None
+    with contextlib.suppress(BrokenExecutor):
+        future = pool.submit(draw) if (pool := _helper.get()) else None
+
+    def collect() -> Picture:
+        # The process may have been killed for its memory.
+        is_lost = future is None or isinstance(future.exception(), BrokenExecutor)
+        return future.result() if future and not is_lost else draw()
+
+    return functools.cache(collect)
 
 
 def _prepare() -> None:
-    import multiprocessing
+    import multiprocessing.util
 
     def follow_parent() -> None:
         parent: Any = multiprocessing.parent_process()
@@ -54,6 +62,8 @@ def _prepare() -> None:
 
     threading.Thread(target=follow_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A forked process skips these, one of which removes a homeless matplotlib's cache.
+    multiprocessing.util.Finalize(None, atexit._run_exitfuncs, exitpriority=0)
     _figures().warm_up()
 
 

@@ -17,6 +17,8 @@ PIXELS_PER_INCH = 200
 _MISSING_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
 _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "FULLWIDTH", "IDEOGRAPHIC")
 _BEYOND_OWN_FONT = re.compile("[^\0-\u017fΑ-ω–—‘’“”†…\u202f⁰⁴-⁹⁻−√∞≈]")
+# Of those, the characters that some installed font has.
+_found: set[str] = set()
 
 
 class TypesettingError(OutputError):
@@ -64,9 +66,11 @@ def _page_of(picture: Picture) -> tuple[str, dict[str, bytes]]:
 
 
 def _require_glyphs(source: str, files: Mapping[str, bytes]) -> None:
+    """Other formats would show an empty box in silence."""
     texts = [source, *(content.decode() for content in files.values() if not content.isascii())]
-    if any(map(_BEYOND_OWN_FONT.search, texts)):
-        archival_pdf(source, files)
+    if unknown := {c for text in texts for c in _BEYOND_OWN_FONT.findall(text)} - _found:
+        archival_pdf(f'#"{" ".join(sorted(unknown))}"', {})
+        _found.update(unknown)
 
 
 def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> bytes:

@@ -47,11 +47,15 @@ class Contrast(Estimate, frozen=True):
 
 
 class FactorMeans(Record, frozen=True):
-    """The contrasts are corrected by Holm's method, and their intervals by Bonferroni's."""
+    """The contrasts are corrected by Holm's method, and their intervals by Bonferroni's.
+
+    In a generalised model both are on the link's scale, and `predicted` has the means taken back.
+    """
 
     factor: str
     means: list[Estimate]
     contrasts: list[Contrast]
+    predicted: list[Estimate] = []
 
 
 class NestedTest(Record, frozen=True):

@@ -53,10 +53,15 @@ class FittedCurve(Record, frozen=True):
 
 
 class Effect(Record, frozen=True):
-    """The fit along one column of the data, with the others typical."""
+    """The fit along one column of the data, with the others typical.
+
+    `by_level` has it at each level of a `factor` that the column interacts with.
+    """
 
     column: str
     fitted: FittedCurve
+    factor: str | None = None
+    by_level: dict[str, FittedCurve] = {}
 
 
 class AddedVariable(Record, frozen=True):

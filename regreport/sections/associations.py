@@ -1,7 +1,7 @@
 """Which terms show a clear association, by their type II tests."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from regreport.document.text import Text, say
 from regreport.language import _
@@ -17,9 +17,11 @@ def entangled(model: Model) -> set[str]:
     return {name for d in exact for name in (d.column, *d.weights)}
 
 
-def verdicts(model: Model, terms: Sequence[Term], follows_others: bool) -> list[Text]:
+def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list[Text]:
+    """On all but the terms that earlier sentences have `told` of."""
     names, unsound = Names(model), entangled(model)
-    clear = {t.term: is_clear(model, t.p_value) for t in model.term_tests if t.p_value is not None}
+    tests = (t for t in model.term_tests if t.p_value is not None and t.term not in told)
+    clear = {test.term: is_clear(model, test.p_value) for test in tests}
     terms = [t for t in terms if t.name in clear and set(t.columns) - unsound]
     interactions = [term for term in terms if term.kind == "interaction"]
     # One power of several, or a part of a clear interaction, is not the whole association.
@@ -34,7 +36,7 @@ def verdicts(model: Model, terms: Sequence[Term], follows_others: bool) -> list[
     absent = [n for n, t in whole.items() if not clear[t.name] and not interacting & {*t.inputs}]
     is_adjusted = len(model.terms) > 1
     groups = [
-        (_found(is_adjusted, follows_others), found),
+        (_found(is_adjusted, bool(told)), found),
         (_absent(is_adjusted, bool(found)), absent),
         (
             _("There is clear evidence of interaction: {x}."),

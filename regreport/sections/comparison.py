@@ -24,6 +24,7 @@ from regreport.sections.phrases import (
 )
 
 _MOST_ROWS = 40
+_MOST_OPENING_ROWS = 30
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"))
 _ON_THE_RESPONSE = (
     "r_squared",
@@ -38,12 +39,12 @@ _ON_THE_RESPONSE = (
 
 
 def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
-    yield _table(models, comparison)
-    if remarks := _remarks(models, comparison):
-        yield Paragraph(remarks)
-    if comparison.nested:
-        yield _nested(comparison, models)
-    yield Card(_("Checks"), [_verdict(model) for model in models])
+    table, remarks = _table(models, comparison), _remarks(models, comparison)
+    verdicts: list[Block] = [Paragraph(remarks)] if remarks else []
+    verdicts += [_nested(comparison, models)] if comparison.nested else []
+    verdicts.append(Card(_("Checks"), [_verdict(model) for model in models]))
+    # A long table would push the conclusions off the first page.
+    yield from [*verdicts, table] if len(table.rows) > _MOST_OPENING_ROWS else [table, *verdicts]
 
 
 def shared_data(models: list[Model]) -> Model | None:

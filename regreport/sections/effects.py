@@ -36,10 +36,12 @@ def blocks(model: Model) -> Iterator[Block]:
         yield Paragraph(join([_largest_weights(model), cause]))
         return
     effects = _clearest(model, simple)
+    inputs = list(dict.fromkeys(name for term in rest for name in term.inputs))
+    effects += _average_differences(model, inputs)
     sentences = [sentence for term, sentence in effects]
-    told = {term.name for term, sentence in effects}
+    told = {term for term, sentence in effects}
     judged = simple if model.plots.fitted_curve else [*simple, *rest]
-    closing = associations.verdicts(model, [t for t in judged if t.name not in told], bool(told))
+    closing = associations.verdicts(model, judged, told)
     if sentences and len(model.terms) > 1:
         yield Paragraph(_("Among rows that are alike in the other predictors:"), "lead")
         yield Bullets(sentences)
@@ -49,7 +51,7 @@ def blocks(model: Model) -> Iterator[Block]:
         closing = sentences + closing
     if rest and model.plots.fitted_curve:
         closing.append(_curve(model, model.plots.fitted_curve.curve))
-    elif inputs := list(dict.fromkeys(name for term in rest for name in term.inputs)):
+    elif inputs:
         closing.append(
             counted(
                 len(inputs),
@@ -60,7 +62,6 @@ def blocks(model: Model) -> Iterator[Block]:
                 names=listed(inputs),
             )
         )
-        closing += _average_differences(model, inputs)
     if model.statistics.penalty and simple:
         closing.append(
             say(_("The penalty shrinks all estimates; the table of coefficients has the rest."))
@@ -71,7 +72,9 @@ def blocks(model: Model) -> Iterator[Block]:
 def _has_overlap(model: Model) -> bool:
     """Then no row differs from another in one column alone, and a slope describes none."""
     codes = {finding.code for finding in model.findings}
-    return not model.collinearity.factored or bool(codes & {"collinearity", "aliased"})
+    # A standardised weight above 1 is there to cancel another.
+    cancels = "collinearity" in codes and any(abs(c.beta or 0.0) > 1 for c in model.coefficients)
+    return cancels or "aliased" in codes or not model.collinearity.factored
 
 
 def _largest_weights(model: Model) -> Text:
@@ -85,8 +88,8 @@ def _largest_weights(model: Model) -> Text:
     )
 
 
-def _clearest(model: Model, terms: list[Term]) -> list[tuple[Term, Text]]:
-    """A sentence on each of the clearest coefficients."""
+def _clearest(model: Model, terms: list[Term]) -> list[tuple[str, Text]]:
+    """A sentence on each of the clearest coefficients, after the name of its term."""
     entangled = associations.entangled(model)
     term_of = {name: term for term in terms for name in term.columns if name not in entangled}
     columns = {column.name: column for column in model.columns}
@@ -98,12 +101,12 @@ def _clearest(model: Model, terms: list[Term]) -> list[tuple[Term, Text]]:
     ]
     clear.sort(key=lambda c: -abs(c.statistic or c.per_sd or 0.0))
     return [
-        (term_of[c.term], _effect(model, c, columns[c.term], term_of[c.term]))
+        (term_of[c.term].name, _effect(model, c, columns[c.term], term_of[c.term]))
         for c in clear[:_MOST_EFFECTS]
     ]
 
 
-def _average_differences(model: Model, inputs: list[str]) -> Iterator[Text]:
+def _average_differences(model: Model, inputs: list[str]) -> Iterator[tuple[str, Text]]:
     """Of the adjusted means, for a factor of two levels that interacts with others."""
     for factor in [] if model.generalised or model.ratio_kind else model.means:
         if factor.factor in inputs and len(factor.contrasts) == 1:
@@ -115,7 +118,8 @@ def _average_differences(model: Model, inputs: list[str]) -> Iterator[Text]:
                     level=level.label,
                     reference=reference.label,
                 )
-                yield join([start, _difference(model, gap, 1.0)])
+                own = (t.name for t in model.terms if t.inputs == [factor.factor])
+                yield next(own, ""), join([start, _difference(model, gap, 1.0)])
 
 
 def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: Term) -> Text:

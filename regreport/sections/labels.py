@@ -68,6 +68,9 @@ def labelled(model: Model) -> Model:
             plots,
             shown=[*map(label, plots.shown)],
             marginals=[replace(plot, column=label(plot.column)) for plot in plots.marginals],
-            effects=[replace(plot, column=label(plot.column)) for plot in plots.effects],
+            effects=[
+                replace(plot, column=label(plot.column), factor=plot.factor and label(plot.factor))
+                for plot in plots.effects
+            ],
         ),
     )

@@ -8,16 +8,20 @@ from regreport.document.text import Number, Textual, join, say
 from regreport.language import _
 from regreport.results.inference import Estimate, FactorMeans
 from regreport.results.model import Model, Results
+from regreport.results.plots import Effect
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     confidence,
     f_number,
     limit_headers,
+    shortened,
     test_letter,
     test_note,
     with_unit,
 )
+
+_MOST_BANDS = 3
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -107,29 +111,26 @@ def _term_tests(model: Model) -> Table:
 def _figure(model: Model) -> Iterator[Figure]:
     response, plots = say(_("Fitted {y}"), y=with_unit(model, outcome(model))), []
     dates = {row.name for row in model.data.numeric if row.unit == "date"}
-    curves = [effect.fitted for effect in model.plots.effects]
+    curves = [
+        f for effect in model.plots.effects for f in (effect.fitted, *effect.by_level.values())
+    ]
     ends = [v for f in curves for v in (f.band.low + f.band.high if f.band else f.curve.y)]
     margin = 0.05 * (max(ends) - min(ends)) if ends else 0.0
     limits = (min(ends) - margin, max(ends) + margin) if margin else None
     for effect in model.plots.effects:
-        curve, band = effect.fitted.curve, effect.fitted.band
-        layers: list[Layer] = [
-            Line(curve.x, curve.y),
-            *([Ribbon(band.x, band.low, band.high)] if band else []),
-        ]
         x = Axis(with_unit(model, effect.column), "date" if effect.column in dates else "linear")
         plots.append(
             Plot(
                 say(_("The effect of {name}."), name=effect.column),
                 x,
                 Axis(response, limits=limits),
-                layers,
+                _lines(effect),
             )
         )
-    for factor in [] if model.generalised else model.means:
+    for factor in model.means:
         rows = [
             (m.label, m.estimate, m.conf_low, m.conf_high)
-            for m in factor.means
+            for m in (factor.predicted if model.generalised else factor.means)
             if m.conf_low is not None
         ]
         if rows:
@@ -156,6 +157,22 @@ def _figure(model: Model) -> Iterator[Figure]:
         _("Only the clearest are shown.") if len(plots) < n_inputs else "",
     ]
     yield Figure("effects", join(caption), plots)
+
+
+def _lines(effect: Effect) -> list[Layer]:
+    """One for each level that the slope varies with. Many bands would hide each other."""
+    fits = [*effect.by_level.values()] or [effect.fitted]
+    bands = [fit.band for fit in fits if fit.band and len(fits) <= _MOST_BANDS]
+    lines = [
+        Line(
+            fit.curve.x,
+            fit.curve.y,
+            "series",
+            shortened(Names.level(effect.factor or "", level), 40),
+        )
+        for level, fit in effect.by_level.items()
+    ] or [Line(effect.fitted.curve.x, effect.fitted.curve.y)]
+    return [*lines, *(Ribbon(band.x, band.low, band.high) for band in bands)]
 
 
 def _scale(model: Model) -> str:
@@ -187,14 +204,18 @@ def _means(model: Model, factor: FactorMeans) -> Table:
         _("Numbers are held at their means, and the levels of any other factor count equally.")
     ]
     notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.means)
+    if factor.predicted and model.generalised:
+        back = _("Each was found on the scale of the {link} link, and then taken back.")
+        notes.append(back.format(link=model.generalised.link))
     caption = say(
         _("Adjusted means of {y} by {factor}{scale}."),
-        scale=_scale(model),
+        scale="" if factor.predicted else _scale(model),
         y=outcome(model),
         factor=factor.factor,
     )
     headers = [factor.factor, _("Mean"), _("Std. error"), *limit_headers(model)]
-    return Table("means", caption, headers, [*map(_cells, factor.means)], notes, linked=range(1, 5))
+    body = [*map(_cells, factor.predicted or factor.means)]
+    return Table("means", caption, headers, body, notes, linked=range(1, 5))
 
 
 def _contrasts(model: Model, factor: FactorMeans) -> Table:

@@ -27,7 +27,7 @@
 
 #let note(body) = block(above: 0.7em, text(8.5pt, muted, body))
 #let caption(label, body) = text(9.5pt, if label != "" { strong(label) + " " } + body)
-#let decimal(head, tail, width) = box(head + box(width: width * digit, align(left, box(width: 30em, tail))))
+#let decimal(head, tail, width) = box(head + box(width: width * digit, align(left, tail)))
 
 {{ blocks.style() }}
 {% if pages.alone %}

@@ -140,3 +140,11 @@ def test_a_shift_of_the_whole_response_is_seen_whatever_the_coding(verb, formula
 def test_a_collapse_in_the_rows():
     report = compared(rr.ols("y ~ x", sample(0)), rr.ols("y ~ x", sample(1, n=60)))
     assert finding(report, "drift").values == {"others": ["rows"]}
+
+
+def test_rows_loaded_twice_are_an_alarm_that_says_what_changed(job):
+    assert command("run", job(TOP, sample(0))).exit_code == 0
+    assert command("run", job(TOP, sample(1, n=600))).exit_code == 0
+    done = command("run", job(TOP, pd.concat([sample(0)] * 2)))
+    assert done.exit_code == 3
+    assert "these have changed: the number of rows" in done.stderr

@@ -176,3 +176,18 @@ def test_bad_options(options, words):
 def test_nothing_to_fit(formula, words):
     with pytest.raises(rr.DataError, match=words):
         rr.lasso(formula, line(k=0.1))
+
+
+def test_weights_that_cancel_are_optimal_up_to_their_own_rounding():
+    rng = np.random.default_rng(0)
+    signal, shared_part = rng.standard_normal((2, 60))
+    data = pd.DataFrame({"x0": shared_part, "x1": shared_part + 1e-4 * signal, "y": signal})
+    fit = rr.lasso("y ~ .", data, penalty=1e-7)
+    assert "not_converged" not in codes(fit)
+    close(fit.coefficients["estimate"].iloc[1:], [-1e4, 1e4], 1e-2)
+
+
+@pytest.mark.parametrize("verb", [rr.lasso, rr.ridge])
+def test_a_penalised_prediction_beyond_the_data_is_marked(verb):
+    new = verb("y ~ x", line()).predict(pd.DataFrame({"x": [1, 8, 8.5]}))
+    assert new["extrapolated"].tolist() == [False, False, True]

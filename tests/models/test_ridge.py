@@ -130,3 +130,17 @@ def test_noise_is_called_noise():
     noise = pd.DataFrame(np.random.default_rng(2).normal(size=(30, 201))).add_prefix("v")
     assert "no_signal" in codes(rr.ridge("v0 ~ .", noise))
     assert "no_signal" in codes(rr.ridge("y ~ x", line(y=[1, -1, -1, 1, 1, -1, -1, 1.1])))
+
+
+@pytest.mark.parametrize("gap", [0.0, 1e-5, 1.0], ids=["repeated", "nearly repeated", "distinct"])
+def test_wide_rows_keep_their_digits_however_alike(gap):
+    data = random_frame(12, 60)
+    data.iloc[1, :-1] = data.iloc[0, :-1] + gap * data.iloc[1, :-1]
+    x, y, _ = standardised(data)
+    expected = Ridge(12 * 1e-9, solver="svd").fit(x, y).coef_
+    close(
+        rr.ridge("y ~ .", data, penalty=1e-9).coefficients["per_sd"].iloc[1:],
+        expected,
+        0,
+        1e-6 * abs(expected).max(),
+    )

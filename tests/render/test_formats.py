@@ -6,10 +6,13 @@ import subprocess
 from xml.etree import ElementTree
 
 import matplotlib
+import numpy as np
 import pypdf
 import pytest
+from PIL import Image
 
 import regreport as rr
+from regreport.render import figures
 from regreport.results.model import Results
 from tests.render.reports import AWKWARD, BUILDERS, html_text, pdf_pages, pdf_text, rendered, report
 from tests.support import X, line, need, program, random_frame
@@ -109,3 +112,22 @@ def test_figures_neither_follow_nor_change_the_users_settings():
 def test_size_is_bounded_however_many_rows():
     large = rr.ols("y ~ .", random_frame(300_000, 2)).report()
     assert max(len(large.to_bytes(extension)) for extension in ("html", "json")) < 1_000_000
+
+
+def test_a_lone_dot_reaches_the_pdf():
+    pdf = report("potatoes").figures["contours"].to_bytes("pdf")
+    page = subprocess.run(
+        [program("pdftoppm"), "-png", "-"], input=pdf, capture_output=True, check=True
+    )
+    colours = np.array(Image.open(io.BytesIO(page.stdout)), int)
+    assert (colours[..., 0] - colours[..., 2] > 100).any()
+
+
+def test_a_figure_does_not_depend_on_those_drawn_before_it():
+    for name in ("210 predictors", "lasso", "logit", "potatoes"):
+        drawn = rendered(name, "html")
+        figures._axes.cache_clear()
+        again = rr.Report(report(name).results)
+        for part in reversed(list(again.figures.values())):
+            part.to_bytes("svg")
+        assert again.to_bytes("html") == drawn

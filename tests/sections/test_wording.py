@@ -1,8 +1,13 @@
+import re
+
+import numpy as np
 import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
 
 import regreport as rr
 from tests.render.reports import html_text
-from tests.support import X, finding, line
+from tests.support import X, close, finding, line, random_frame
 
 
 def summary(formula, data):
@@ -41,3 +46,68 @@ def test_a_blank_level_is_missing_and_a_date_can_be_compared():
     assert rr.ols("y ~ g", line(g=["a", "", "b", " "] * 2)).n_dropped == 4
     data = line(day=pd.to_datetime(X, unit="D"))
     assert '(day > "1970-01-05")' in summary('y ~ I(day > "1970-01-05")', data)
+
+
+def trial(rows=400):
+    """The treatment adds 2 on average, and more at a higher dose."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {
+            "arm": ["control", "treated"] * (rows // 2),
+            "dose": rng.uniform(1, 3, rows),
+            "age": rng.uniform(20, 80, rows),
+        }
+    )
+    signal = (data["arm"] == "treated") * data["dose"] + np.sin(data["age"] / 20)
+    return data.assign(y=signal + rng.normal(0, 0.5, rows), z=rng.logistic(signal - 1) > 0)
+
+
+def test_the_summary_gives_the_answer_when_terms_interact_or_curve():
+    data = trial()
+    text = summary("y ~ arm * dose + ns(age, 3)", data)
+    centred = smf.ols("y ~ arm * center(dose) + cr(age, df=4, constraints='center')", data).fit()
+    gap = float(
+        re.search(r"arm is treated rather than control, y averages ([\d.]+) higher", text)[1]
+    )
+    assert gap == pytest.approx(centred.params["arm[T.treated]"], abs=0.02)
+    assert "clear association with dose and age." in text
+    assert "There is clear evidence of interaction: arm × dose." in text
+
+
+def test_a_slope_is_drawn_at_each_level_that_it_varies_with():
+    data = trial()
+    lines = (
+        rr.ols("y ~ arm * dose", data).report().figures["effects"].frame().query("kind == 'line'")
+    )
+    for arm, own in data.groupby("arm"):
+        drawn = lines[lines["label"] == f"arm = {arm}"]
+        assert len(drawn) > 1
+        close(drawn["y"], np.polyval(np.polyfit(own["dose"], own["y"], 1), drawn["x"]))
+
+
+def test_a_coefficient_within_an_interaction_is_marked_beside_other_models():
+    fits = {name: rr.ols(f"y ~ arm {name} dose", trial()) for name in "+*"}
+    table = rr.report(fits).tables["comparison"].to_bytes("md").decode()
+    [row] = re.findall(r"\| arm = treated \|(.*)\|(.*)\|", table)
+    assert ["†" in cell for cell in row] == [False, True]
+
+
+def test_a_logit_gives_probabilities_and_no_odds_ratio_of_a_spline():
+    data = trial()
+    means = rr.logit("z ~ arm", data).report().tables["means"].frame()
+    close(means["Mean"], data.groupby("arm")["z"].mean(), 1e-8)
+    ratios = rr.logit("z ~ arm + ns(age, 3)", data).report().tables["ratios"].frame()
+    assert list(ratios.index) == ["arm = treated"]
+
+
+def test_weights_that_cancel_are_not_told_as_effects():
+    data = random_frame(100, 3)
+    data = data.assign(x2=data["x1"] + 0.01 * data["x2"])
+    text = html_text(rr.lasso("y ~ .", data).report(sections=["summary"]).to_bytes("html"))
+    assert "overlap too much" in text and "is higher by" not in text
+
+
+def test_robust_errors_do_not_hide_unequal_variance():
+    data = random_frame(4000, 1).assign(g=[0, 1] * 2000)
+    data["y"] = data["x0"] + (data["y"] - data["x0"]) * (1 + 0.3 * data["g"])
+    assert finding(rr.ols("y ~ x0 + g", data, vcov="HC3"), "heteroskedasticity").severity == "note"
