@@ -31,9 +31,9 @@ def second_process() -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         if "numpy" not in sys.modules and (os.cpu_count() or 1) > 1:
             with contextlib.suppress(OSError, NotImplementedError):  # Some hosts allow none.
-                pool = ProcessPoolExecutor(1)
+                pool = ProcessPoolExecutor(1, initializer=_prepare)
                 stack.callback(pool.shutdown, cancel_futures=True)
-                pool.submit(_prepare)
+                pool.submit(int)  # The first task starts it.
                 stack.callback(_helper.reset, _helper.set(pool))
         yield
 
