@@ -17,7 +17,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.rel
 def code_spans(*names):
     text = "".join((ROOT / "docs" / f"{name}.md").read_text("utf-8") for name in names)
     prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
-    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", prose))))
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", prose))))
 
 
 @each_page
@@ -44,7 +44,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
 @each_page
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        assert (target := page.parent / (path or page.name)).exists(), path
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], anchor
