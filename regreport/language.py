@@ -6,7 +6,7 @@ import gettext
 from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 CATALOGUES = Path(__file__).with_name("locale")
 
@@ -26,6 +26,7 @@ class Language(NamedTuple):
     fonts: tuple[str, ...] = ()
 
 
+LanguageCode = Literal["en", "es", "zh"]
 LANGUAGES = {
     "en": Language("en", "en-GB"),
     "es": Language("es", "es-ES", ",", "\u202f", 5, "\u202f%"),

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from regreport.api import images
 from regreport.api.outputs import AnyPath
 from regreport.errors import UnknownOptionError, UsageError, require_choice
+from regreport.language import LanguageCode
 from regreport.options import LANG, PAPER, ROWS, SECTION_NAMES
 from regreport.render import templating
 from regreport.render.text import plain
@@ -30,7 +31,7 @@ class StyleOptions(TypedDict, total=False):
     accent: str | None
     paper: Literal["a4", "letter"]
     digits: int
-    lang: Literal["en", "es", "zh"]
+    lang: LanguageCode
     templates: AnyPath | None
 
 

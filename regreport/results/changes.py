@@ -69,6 +69,10 @@ class Shift(Record, frozen=True):
     size: Value = None
     obstacle: Obstacle | None = None
 
+    @property
+    def gap(self) -> float:
+        return abs((self.after or 0.0) - (self.before or 0.0))
+
 
 class Changes(Record, frozen=True, kw_only=True):
     """`since` is when the baseline was made. `n_tests` counts the tests of the whole run.

@@ -92,3 +92,11 @@ class Description(Record, frozen=True):
     listing: Listing | None
     reading: Reading | None = None
     selection: Selection | None = None
+
+    @property
+    def dates(self) -> list[str]:
+        return [row.name for row in self.numeric if row.unit == "date"]
+
+    @property
+    def has_precision_weights(self) -> bool:
+        return bool(self.weights) and not self.frequencies

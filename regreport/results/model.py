@@ -78,6 +78,23 @@ class Model(Record, frozen=True, kw_only=True):
     response_mean: Value = None
     response_sd: Value = None
 
+    @property
+    def inputs(self) -> list[str]:
+        """The columns of the data that its terms use."""
+        return list(dict.fromkeys(name for term in self.terms for name in term.inputs))
+
+    @property
+    def slopes(self) -> list[Coefficient]:
+        return self.coefficients[1:] if self.intercept else self.coefficients
+
+    @property
+    def has_robust_errors(self) -> bool:
+        return self.errors is not None and self.errors.vcov != "classical"
+
+    @property
+    def is_binomial(self) -> bool:
+        return self.generalised is not None and self.generalised.distribution == "binomial"
+
 
 class Results(Record, frozen=True):
     """All that a report is made from."""

@@ -1,9 +1,10 @@
 """A report's house style, and what its author added to it."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
+from regreport.language import LanguageCode
 from regreport.results.record import Record
 
 USUAL_DIGITS = 4
@@ -18,7 +19,7 @@ class Image(Record, frozen=True):
 
 
 class Style(Record, frozen=True):
-    lang: Literal["en", "es", "zh"] = "en"
+    lang: LanguageCode = "en"
     author: str | None = None
     accent: Annotated[str, Meta(pattern="^#[0-9a-f]{6}$")] | None = None
     digits: Annotated[int, Meta(ge=2, le=12)] = USUAL_DIGITS

@@ -51,13 +51,12 @@ _MOST_TITLE_CHARACTERS = 70
 def document(results: Results) -> Document:
     """The chosen sections, less those that have nothing to say."""
     models = [replace(labelled(model), name=model_name(model.name)) for model in results.featured]
-    day = datetime.datetime.fromisoformat(results.created)
     names = dict.fromkeys(model.data.name for model in models)
     chosen = dict.fromkeys(
         all_of(m.data.selection.conditions) if m.data.selection else "" for m in models
     )
     rows = shortened("".join(chosen), _MOST_TITLE_CHARACTERS) if len(chosen) == 1 else ""
-    byline = " · ".join(filter(None, [*names, rows, day_name(day)]))
+    byline = " · ".join(filter(None, [*names, rows, day_name(results.created)]))
     if len(models) == 1:
         title, subtitle = _title(models[0]), summary.subtitle(models[0])
         sections = _sections(models[0], results, SECTIONS)
@@ -110,7 +109,7 @@ def _several(models: list[Model], results: Results) -> list[Section]:
 def _title(model: Model) -> Textual:
     if model.kind == "collinearity":
         return _("Collinearity of the predictors")
-    inputs = list(dict.fromkeys(name for term in model.terms for name in term.inputs))
+    inputs = model.inputs
     response = shortened(model.response or "", _MOST_TITLE_CHARACTERS)
     if not inputs:
         return _("Mean of {y}").format(y=response)

@@ -1,6 +1,5 @@
 """What has changed since the baseline."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 
 from regreport.document.blocks import Block, Heading, Paragraph, Table
@@ -71,7 +70,9 @@ def drift(finding: Finding, model: Model) -> Text:
     topics = [_named(shift) for shift in changes.coefficients if shift.key in finding.terms]
     topics += [_(_TOPICS[key]) for key in finding.values["others"]]
     what = say(
-        _("Since {day}, these have changed: {topics}."), day=_since(changes), topics=listed(topics)
+        _("Since {day}, these have changed: {topics}."),
+        day=day_name(changes.since),
+        topics=listed(topics),
     )
     return join([what, advice])
 
@@ -91,7 +92,7 @@ def _moves(changes: Changes, finding: Finding) -> Text:
         moves.append(say(_("{count} more"), count=hidden))
     return say(
         _("Since {day}, {moves}. Chance is unlikely to explain that."),
-        day=_since(changes),
+        day=day_name(changes.since),
         moves=clauses(moves),
     )
 
@@ -102,14 +103,10 @@ def _named(shift: Shift) -> Textual:
     return say(_("the coefficient of {term}"), term=shift.label)
 
 
-def _since(changes: Changes) -> str:
-    return day_name(datetime.datetime.fromisoformat(changes.since))
-
-
 def _ends(shift: Shift) -> dict[str, Number]:
-    gap = abs((shift.after or 0.0) - (shift.before or 0.0))
     style = _STYLES.get("" if shift.label else shift.key, "general")
-    return {"old": Number(shift.before, style, 3, gap), "new": Number(shift.after, style, 3, gap)}
+    old, new = (Number(value, style, 3, shift.gap) for value in (shift.before, shift.after))
+    return {"old": old, "new": new}
 
 
 def _verdict(changes: Changes, finding: Finding | None) -> Text:
@@ -132,7 +129,7 @@ def _verdict(changes: Changes, finding: Finding | None) -> Text:
             if untested
             else _("No material change was found since the baseline of {day}.")
         )
-        sentences.append(say(template, day=_since(changes)))
+        sentences.append(say(template, day=day_name(changes.since)))
     if changes.conditions is not None:
         chosen = all_of(changes.conditions) or _("no condition")
         sentences.append(
@@ -161,9 +158,7 @@ def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
         ]
     body: list[list[Textual]] = []
     for shift in shifts:
-        error = (
-            abs((shift.after or 0.0) - (shift.before or 0.0)) / abs(shift.z) if shift.z else None
-        )
+        error = shift.gap / abs(shift.z) if shift.z else None
         ends = [
             "" if value is None else Number(value, resolution=error)
             for value in (shift.before, shift.after)
@@ -209,7 +204,7 @@ def _measures(model: Model, changes: Changes) -> Table:
         [_("Rows read"), Number(changes.rows_read, "count"), Number(model.data.n_read, "count")],
         [_("Rows used"), Number(changes.rows_used, "count"), Number(model.data.n_used, "count")],
     ]
-    missing = sorted(changes.missing, key=lambda s: -abs((s.after or 0.0) - (s.before or 0.0)))
+    missing = sorted(changes.missing, key=lambda s: -s.gap)
     for shift in missing[:_MOST_MISSING]:
         name = say(_("Missing in {name}"), name=model.labels.get(shift.key, shift.key))
         body.append([name, Number(shift.before, "percent"), Number(shift.after, "percent")])

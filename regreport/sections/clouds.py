@@ -43,13 +43,16 @@ def curves_over_data(model: Model, column: str, layers: Sequence[Line | Ribbon])
                 max(low, min(*drawn, *values) - margin / 10),
                 min(high, max(*drawn, *values) + margin / 10),
             )
-    is_date = any(row.unit == "date" for row in model.data.numeric if row.name == column)
     return Plot(
         say(_("Plot of {y} against {x}."), y=model.response or "", x=column),
-        Axis(with_unit(model, column), "date" if is_date else "linear"),
+        column_axis(model, column),
         Axis(with_unit(model, outcome(model)), limits=limits),
         cloud_layers(cloud, *layers) if cloud else layers,
     )
+
+
+def column_axis(model: Model, column: str) -> Axis:
+    return Axis(with_unit(model, column), "date" if column in model.data.dates else "linear")
 
 
 def error_axis(label: str, values: Sequence[float]) -> Axis:

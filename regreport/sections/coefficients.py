@@ -91,7 +91,7 @@ def estimates_over_errors(
 
 
 def _penalised_table(model: Model, brief: bool) -> Table:
-    names, slopes = Names(model), model.coefficients[model.intercept :]
+    names, slopes = Names(model), model.slopes
     places, notes = largest_first(slopes, _MOST_PLOTTED if brief else _MOST_PENALISED)
     body: list[list[Textual]] = [
         [_("Intercept"), Number(model.coefficients[0].estimate), "", ""]
@@ -198,9 +198,7 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
             else _("A row of dashes is a column that is constant, or that others determine.")
         )
         notes.append(say(cause))
-    if any(
-        c.estimate is not None and c.per_sd is None for c in model.coefficients[model.intercept :]
-    ):
+    if any(c.estimate is not None and c.per_sd is None for c in model.slopes):
         notes.append(say(_("A constant column has no standardised weight.")))
     return [*notes, Names(model).conditional_note(), *degeneracy_notes(model)]
 

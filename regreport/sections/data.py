@@ -83,10 +83,9 @@ def _rows_used(model: Model) -> Text:
 
 def _narrowed(model: Model) -> Model:
     """With the description of only the inputs that matter most."""
-    slopes, data = model.coefficients[model.intercept :], model.data
+    slopes, data = model.slopes, model.data
     largest = {slopes[place].term for place in largest_first(slopes, _MOST_DESCRIBED // 2)[0]}
-    inputs = {name for term in model.terms for name in term.inputs}
-    hidden = inputs - {
+    hidden = set(model.inputs) - {
         name for term in model.terms if not largest.isdisjoint(term.columns) for name in term.inputs
     }
     hidden -= set(model.plots.shown)
@@ -104,7 +103,7 @@ def _numeric_table(model: Model) -> Table:
     notes: list[Textual] = [_("The SD has divisor n − 1.")]
     if model.data.weights:
         notes.append(say(_("Means and SDs are weighted by {name}."), name=model.data.weights))
-    if dates := [row.name for row in numeric if row.unit == "date"]:
+    if dates := model.data.dates:
         notes.append(say(_("Dates ({names}) enter as days since 1970-01-01."), names=listed(dates)))
     if durations := [row.name for row in numeric if row.unit == "duration"]:
         notes.append(say(_("Durations ({names}) enter as days."), names=listed(durations)))
@@ -175,7 +174,7 @@ def _figure(model: Model) -> Iterator[Figure]:
     panels = [
         _scatter(model, n, curve) if n in marginals else _groups(model, factors[n]) for n in shown
     ]
-    n_inputs = len({name for term in model.terms for name in term.inputs})
+    n_inputs = len(model.inputs)
     if curve and curve.band:
         caption = _("The data: {y} against {x}, with the fit and its {level} confidence band.")
     elif curve:
@@ -190,7 +189,7 @@ def _figure(model: Model) -> Iterator[Figure]:
         )
     spread = (
         _("Levels show the observed share.")
-        if _is_share(model)
+        if model.is_binomial
         else _("Levels show the mean and one SD to each side.")
     )
     sentences: list[Textual] = [
@@ -215,10 +214,6 @@ def _scatter(model: Model, column: str, fitted: FittedCurve | None) -> Plot:
     return curves_over_data(model, column, layers)
 
 
-def _is_share(model: Model) -> bool:
-    return model.generalised is not None and model.generalised.distribution == "binomial"
-
-
 def _groups(model: Model, factor: FactorSummary) -> Plot:
     levels = [level for level in factor.levels if level.response_mean is not None]
     label: Textual = factor.name
@@ -228,7 +223,7 @@ def _groups(model: Model, factor: FactorSummary) -> Plot:
     means = [level.response_mean or 0.0 for level in levels]
     low, high = (
         [
-            mean + side * (level.response_sd or 0.0) * (not _is_share(model))
+            mean + side * (level.response_sd or 0.0) * (not model.is_binomial)
             for mean, level in zip(means, levels, strict=True)
         ]
         for side in (-1, 1)
@@ -242,7 +237,7 @@ def _groups(model: Model, factor: FactorSummary) -> Plot:
 
 
 def _listing(model: Model, listing: Listing) -> Table:
-    dates = {row.name for row in model.data.numeric if row.unit == "date"}
+    dates = model.data.dates
 
     def cell(name: str, value: float | str) -> Textual:
         if isinstance(value, str):

@@ -139,7 +139,7 @@ def _curves(model: Model, choice: DegreeChoice) -> Iterator[Figure]:
     ]
     if lines:
         caption = [_("The curve of each degree over the data. The recommended one is bold.")]
-        if len({name for term in model.terms for name in term.inputs}) > 1:
+        if len(model.inputs) > 1:
             caption.append(
                 _("The curves hold the other predictors at their means; the points do not.")
             )

@@ -172,7 +172,6 @@ def estimator(model: Model, found: Generalised) -> list[Block]:
 
 def separation(finding: Finding, model: Model) -> Text:
     values, names = finding.values, Names(model)
-    is_binomial = model.generalised is not None and model.generalised.distribution == "binomial"
     what = say(
         _(
             "The outcome of {rows} is predicted perfectly by {terms}, so there is no finite "
@@ -188,7 +187,7 @@ def separation(finding: Finding, model: Model) -> Text:
     rest = _("The other estimates rest on the other rows.") if has_others else ""
     advice = (
         _("Merge sparse levels, drop the term, or use Firth's method.")
-        if is_binomial
+        if model.is_binomial
         else _("Merge or drop the levels that have only zeros.")
     )
     return join([what, rest, advice])

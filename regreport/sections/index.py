@@ -1,6 +1,5 @@
 """The index of a report by groups: how they compare, and a link to each."""
 
-import datetime
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
@@ -36,7 +35,7 @@ def document(index: GroupIndex, format: str) -> Document:
         sections.append(
             Section(f"model-{number + 1}", title, list(_coefficients(index, fitted, links, number)))
         )
-    day = day_name(datetime.datetime.fromisoformat(index.created))
+    day = day_name(index.created)
     return Document(
         index.title or _("Regressions by {by}").format(by=index.by),
         (
@@ -120,7 +119,7 @@ def _since(index: GroupIndex, fitted: Sequence[Group]) -> Textual:
     if not index.since:
         return ""
     moved = [g.value for g in fitted if any(finding.code == "drift" for finding in g.findings)]
-    day = day_name(datetime.datetime.fromisoformat(index.since))
+    day = day_name(index.since)
     if not moved:
         return say(_("No group shows a material change since the baseline of {day}."), day=day)
     return say(

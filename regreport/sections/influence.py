@@ -10,7 +10,7 @@ from regreport.results.diagnostics import Alternative, Diagnostics, Test, Unusua
 from regreport.results.model import Model
 from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
-from regreport.sections.phrases import named_rows, row_stub
+from regreport.sections.phrases import has_dash, named_rows, row_stub
 
 _MOST_ROWS = 25
 
@@ -72,7 +72,7 @@ def _tests(found: Diagnostics) -> Table:
             kurtosis=Number(found.excess_kurtosis, "criterion"),
         )
     ]
-    if any(isinstance(cell, Number) and cell.value is None for line in body for cell in line):
+    if has_dash(body):
         notes.append(say(_("A dash is a test that this model leaves no room for.")))
     return Table(
         "tests",
@@ -153,7 +153,7 @@ def _beside(model: Model, name: str, caption: Textual, kind: str, other: Alterna
         ]
         for c, estimate, error, p in rows[:_MOST_ROWS]
     ]
-    if any(isinstance(cell, Number) and cell.value is None for line in body for cell in line):
+    if has_dash(body):
         notes.append(
             say(_("A dash is undefined: the column is aliased, or rests on a row of leverage 1."))
         )

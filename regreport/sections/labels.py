@@ -11,8 +11,11 @@ from regreport.results.model import Model
 def variable_names(model: Model) -> set[str]:
     """What can be labelled: columns of the data, and expressions of them."""
     names = {part.text for column in model.columns for part in column.parts}
-    names |= {row.name for row in model.data.numeric} | {row.name for row in model.data.factors}
-    return names | ({model.response} if model.response else set())
+    return names | _described(model) | ({model.response} if model.response else set())
+
+
+def _described(model: Model) -> set[str]:
+    return {row.name for row in model.data.numeric} | {row.name for row in model.data.factors}
 
 
 def labeller(model: Model) -> Callable[[str], str]:
@@ -20,7 +23,7 @@ def labeller(model: Model) -> Callable[[str], str]:
     labels = model.labels
     if not labels:
         return str
-    plain = {row.name for row in model.data.numeric} | {row.name for row in model.data.factors}
+    plain = _described(model)
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
     within = re.compile(rf"(?<![\w.])(?:{names})(?![\w.(])")
     return lambda text: (

@@ -132,7 +132,7 @@ def _penalised(model: Model, chosen: Penalisation) -> list[Block]:
 def _errors(model: Model) -> Textual:
     errors = model.errors
     if not errors or errors.vcov == "classical":
-        if model.data.weights and not model.data.frequencies:
+        if model.data.has_precision_weights:
             return _(
                 "Classical standard errors assume independent errors of equal variance once "
                 "weighted."
@@ -174,7 +174,7 @@ def _conventions(model: Model) -> Iterator[Textual]:
             _("Tests and {level} intervals are Wald's, on the scale of the link."),
             level=confidence(model),
         )
-        if model.errors and model.errors.vcov != "classical":
+        if model.has_robust_errors:
             yield _errors(model)
     if model.degrees:
         yield (

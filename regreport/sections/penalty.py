@@ -11,7 +11,7 @@ from regreport.results.penalties import Ball, Penalisation, Shrinkage
 from regreport.sections import paths
 from regreport.sections.clouds import curves_over_data
 from regreport.sections.names import Names
-from regreport.sections.phrases import kind_name, largest_first
+from regreport.sections.phrases import has_dash, kind_name, largest_first
 
 _MOST_ROWS = 30
 
@@ -132,7 +132,7 @@ def _equivalents(model: Model, chosen: Penalisation) -> Text:
 
 
 def _original_and_ridge(model: Model, chosen: Penalisation, shrinkage: Shrinkage) -> Table:
-    names, slopes = Names(model), model.coefficients[model.intercept :]
+    names, slopes = Names(model), model.slopes
     places, notes = largest_first(slopes, _MOST_ROWS)
     columns: dict[str, list[Textual]] = {
         _("Column"): [names.column(slopes[k].term) for k in places]
@@ -152,7 +152,7 @@ def _original_and_ridge(model: Model, chosen: Penalisation, shrinkage: Shrinkage
         say(_("A ridge VIF can be below 1, because the penalty trades variance for bias."))
     )
     body = list(zip(*columns.values(), strict=True))
-    if any(isinstance(cell, Number) and cell.value is None for row in body for cell in row):
+    if has_dash(body):
         notes.append(
             say(_("A dash is a column that is constant, or that others determine exactly."))
         )

@@ -96,7 +96,8 @@ def named_rows(model: Model, labels: Sequence[str], count: int) -> Text:
     return counted(count, "row {names}", "rows {names}", names=names)
 
 
-def day_name(day: datetime.date) -> str:
+def day_name(timestamp: str) -> str:
+    day = datetime.datetime.fromisoformat(timestamp)
     return _("{day} {month} {year}").format(
         day=day.day, month=_(_MONTHS[day.month - 1]), year=day.year
     )
@@ -218,9 +219,13 @@ def statistic(model: Model, key: str) -> tuple[str, Number]:
     label = _(entry.label)
     if is_uncentred and not model.intercept:
         label = _("{statistic} (uncentred)").format(statistic=label)
-    if key == "sigma" and model.data.weights and not model.data.frequencies:
+    if key == "sigma" and model.data.has_precision_weights:
         label = _("Residual SD at weight 1")
     return label, Number(model.statistics[key], entry.style)
+
+
+def has_dash(body: Sequence[Sequence[Textual]]) -> bool:
+    return any(isinstance(cell, Number) and cell.value is None for row in body for cell in row)
 
 
 def degeneracy_notes(model: Model) -> list[Text]:

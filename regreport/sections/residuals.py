@@ -24,18 +24,14 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         "The tests and intervals above assume independent errors of equal variance and, in small "
         "samples, a normal distribution."
     )
-    if model.errors and model.errors.vcov != "classical":
+    if model.has_robust_errors:
         assumption = _("The standard errors above do not assume equal variance.")
     reading = _(
         "If the model suits the data, the residuals form an even band around zero, with no curve "
         "or funnel, and follow the line of the Q-Q plot."
     )
     tilt = _("A penalty pulls fitted values towards the mean, so some upward tilt is expected.")
-    label = (
-        _("Weighted residual")
-        if model.data.weights and not model.data.frequencies
-        else _("Residual")
-    )
+    label = _("Weighted residual") if model.data.has_precision_weights else _("Residual")
     if model.generalised:
         label = (
             _("Quantile residual")

@@ -42,9 +42,7 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         if model.generalised:
             if sentences := generalised.quality(model, model.generalised):
                 yield Paragraph(sentences)
-            if model.terms and any(
-                c.p_value is not None for c in model.coefficients[model.intercept :]
-            ):
+            if model.terms and any(c.p_value is not None for c in model.slopes):
                 yield from effects.blocks(model)
         elif model.penalisation:
             yield Paragraph(

@@ -9,6 +9,7 @@ from regreport.language import _
 from regreport.results.inference import Estimate, FactorMeans
 from regreport.results.model import Model, Results
 from regreport.results.plots import Effect
+from regreport.sections.clouds import column_axis
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
@@ -110,7 +111,6 @@ def _term_tests(model: Model) -> Table:
 
 def _figure(model: Model) -> Iterator[Figure]:
     response, plots = say(_("Fitted {y}"), y=with_unit(model, outcome(model))), []
-    dates = {row.name for row in model.data.numeric if row.unit == "date"}
     curves = [
         f for effect in model.plots.effects for f in (effect.fitted, *effect.by_level.values())
     ]
@@ -118,15 +118,9 @@ def _figure(model: Model) -> Iterator[Figure]:
     margin = 0.05 * (max(ends) - min(ends)) if ends else 0.0
     limits = (min(ends) - margin, max(ends) + margin) if margin else None
     for effect in model.plots.effects:
-        x = Axis(with_unit(model, effect.column), "date" if effect.column in dates else "linear")
-        plots.append(
-            Plot(
-                say(_("The effect of {name}."), name=effect.column),
-                x,
-                Axis(response, limits=limits),
-                _lines(effect),
-            )
-        )
+        alt = say(_("The effect of {name}."), name=effect.column)
+        x, y = column_axis(model, effect.column), Axis(response, limits=limits)
+        plots.append(Plot(alt, x, y, _lines(effect)))
     for factor in model.means:
         rows = [
             (m.label, m.estimate, m.conf_low, m.conf_high)
@@ -145,7 +139,7 @@ def _figure(model: Model) -> Iterator[Figure]:
             )
     if not plots:
         return
-    n_inputs = len({name for term in model.terms for name in term.inputs})
+    n_inputs = len(model.inputs)
     caption: list[Textual] = [
         say(
             _("The fit along each predictor, with {level} confidence limits."),
