@@ -1,6 +1,5 @@
 """From results to blocks. All of a report's wording is here, and no statistic is computed."""
 
-import datetime
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
@@ -61,20 +60,11 @@ def document(results: Results) -> Document:
         title, subtitle = _title(models[0]), summary.subtitle(models[0])
         sections = _sections(models[0], results, SECTIONS)
     else:
-        responses = {model.response for model in models}
-        title = (
-            _("Models of {y}").format(y=shortened(str(*responses), _MOST_TITLE_CHARACTERS))
-            if len(responses) == 1 and None not in responses
-            else _("Regression models")
-        )
-        subtitle, sections = (
-            _("{count} models compared").format(count=len(models)),
-            _several(models, results),
-        )
-    sections.insert(
-        0, Section("changes", _("What changed"), list(changes.blocks(models, findings.TITLES)))
-    )
-    sections = with_additions([s for s in sections if s.blocks], results.additions)
+        title = _shared_title(models)
+        subtitle = _("{count} models compared").format(count=len(models))
+        sections = _several(models, results)
+    changed = Section("changes", _("What changed"), list(changes.blocks(models, findings.TITLES)))
+    sections = with_additions([s for s in (changed, *sections) if s.blocks], results.additions)
     return Document(results.title or title, subtitle, byline, sections)
 
 
@@ -106,6 +96,13 @@ def _several(models: list[Model], results: Results) -> list[Section]:
     return sections
 
 
+def _shared_title(models: list[Model]) -> str:
+    response = models[0].response
+    if response is None or any(model.response != response for model in models):
+        return _("Regression models")
+    return _("Models of {y}").format(y=shortened(response, _MOST_TITLE_CHARACTERS))
+
+
 def _title(model: Model) -> Textual:
     if model.kind == "collinearity":
         return _("Collinearity of the predictors")
@@ -113,15 +110,11 @@ def _title(model: Model) -> Textual:
     response = shortened(model.response or "", _MOST_TITLE_CHARACTERS)
     if not inputs:
         return _("Mean of {y}").format(y=response)
-    named = (
-        inputs[0]
-        if len(inputs) == 1
-        else _("{most} and {last}").format(most=inputs[0], last=inputs[1])
-    )
-    if len(inputs) > 2 or len(response + named) > _MOST_TITLE_CHARACTERS:
-        named = ngettext("one predictor", "{count} predictors", len(inputs)).format(
-            count=len(inputs)
-        )
+    named, count = inputs[0], len(inputs)
+    if count == 2:
+        named = _("{most} and {last}").format(most=inputs[0], last=inputs[1])
+    if count > 2 or len(response + named) > _MOST_TITLE_CHARACTERS:
+        named = ngettext("one predictor", "{count} predictors", count).format(count=count)
     template = {
         "ols": _("Regression of {y} on {x}"),
         "ridge": _("Ridge regression of {y} on {x}"),

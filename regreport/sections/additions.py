@@ -53,4 +53,4 @@ def _cells(values: Sequence[str | float | None]) -> list[Textual]:
         like = Number(None, "plain", 16)
     else:
         like = Number(None)
-    return [v or "" if v is None or isinstance(v, str) else replace(like, value=v) for v in values]
+    return [replace(like, value=v) if isinstance(v, int | float) else v or "" for v in values]

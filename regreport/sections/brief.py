@@ -26,30 +26,16 @@ def document(model: Model) -> Document:
             replace(degrees.measures(model.degrees), notes=()),
             Paragraph(degrees.recommendation(model.degrees)),
         ]
-    if model.penalisation:
-        blocks += [
-            coefficients.table(model, brief=True),
-            Paragraph(penalty.choice(model, model.penalisation)),
-        ]
-    elif model.generalised:
-        blocks += [
-            coefficients.table(model, brief=True),
-            Paragraph(generalised.quality(model, model.generalised)),
-        ]
-    elif model.coefficients:
+    if model.coefficients:
         blocks.append(coefficients.table(model, brief=True))
-        statistics = model.statistics
-        overall = say(
-            _("{f} on {first} and {second} df"),
-            f=statistic(model, "f_statistic")[1],
-            first=statistics.df_model or 0,
-            second=(model.errors.df if model.errors else 0) or 0,
-        )
-        tests: list[tuple[Textual, Textual]] = [("F", overall), statistic(model, "f_p_value")]
-        tests = tests if statistics.f_statistic else []
-        blocks.append(Facts([*tests, *(statistic(model, key) for key in ("aic", "loocv_mse"))]))
     else:
         blocks.append(collinearity.column_vifs(model))
+    if model.penalisation:
+        blocks.append(Paragraph(penalty.choice(model, model.penalisation)))
+    elif model.generalised:
+        blocks.append(Paragraph(generalised.quality(model, model.generalised)))
+    elif model.coefficients:
+        blocks.append(_measures(model))
     for test in model.hypotheses:
         result = say(
             _("{h}: F = {f} on {df} df, {p}"),
@@ -64,3 +50,16 @@ def document(model: Model) -> Document:
     if model.findings:
         blocks.append(findings.card(model, with_passed=False))
     return Document("", summary.subtitle(model), "", [Section("brief", "", blocks)])
+
+
+def _measures(model: Model) -> Facts:
+    items: list[tuple[Textual, Textual]] = []
+    if model.statistics.f_statistic:
+        overall = say(
+            _("{f} on {first} and {second} df"),
+            f=statistic(model, "f_statistic")[1],
+            first=model.statistics.df_model or 0,
+            second=(model.errors.df if model.errors else 0) or 0,
+        )
+        items += [("F", overall), statistic(model, "f_p_value")]
+    return Facts([*items, statistic(model, "aic"), statistic(model, "loocv_mse")])

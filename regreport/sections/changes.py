@@ -153,32 +153,9 @@ def _findings(changes: Changes, titles: dict[str, str]) -> Text:
 def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
     shifts = changes.coefficients
     if len(shifts) > _MOST_COEFFICIENTS:
-        shifts = sorted(shifts, key=lambda s: (-abs(s.z or 0.0), not (s.before or s.after)))[
-            :_MOST_COEFFICIENTS
-        ]
-    body: list[list[Textual]] = []
-    for shift in shifts:
-        error = shift.gap / abs(shift.z) if shift.z else None
-        ends = [
-            "" if value is None else Number(value, resolution=error)
-            for value in (shift.before, shift.after)
-        ]
-        if shift.obstacle in ("new", "gone", "undefined"):
-            remark = _(CAUSES[shift.obstacle]).capitalize()
-        elif shift.obstacle:
-            remark = _("Not comparable: {cause}").format(cause=_(CAUSES[shift.obstacle]))
-        else:
-            remark = (
-                _("Changed") if shift.key in moved else _("Not tested") if shift.z is None else ""
-            )
-        body.append(
-            [
-                stored_label(shift.key, shift.label),
-                *ends,
-                "" if shift.z is None else Number(shift.z, "criterion"),
-                remark,
-            ]
-        )
+        shifts = sorted(shifts, key=lambda s: (-abs(s.z or 0.0), not (s.before or s.after)))
+        shifts = shifts[:_MOST_COEFFICIENTS]
+    body = [_row(shift, shift.key in moved) for shift in shifts]
     width = 5 if any(row[-1] for row in body) else 4
     notes = [
         _(
@@ -199,6 +176,23 @@ def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
     )
 
 
+def _row(shift: Shift, has_moved: bool) -> list[Textual]:
+    error = shift.gap / abs(shift.z) if shift.z else None
+    ends = ["" if v is None else Number(v, resolution=error) for v in (shift.before, shift.after)]
+    z = "" if shift.z is None else Number(shift.z, "criterion")
+    return [stored_label(shift.key, shift.label), *ends, z, _remark(shift, has_moved)]
+
+
+def _remark(shift: Shift, has_moved: bool) -> str:
+    if shift.obstacle in ("new", "gone", "undefined"):
+        return _(CAUSES[shift.obstacle]).capitalize()
+    if shift.obstacle:
+        return _("Not comparable: {cause}").format(cause=_(CAUSES[shift.obstacle]))
+    if has_moved:
+        return _("Changed")
+    return _("Not tested") if shift.z is None else ""
+
+
 def _measures(model: Model, changes: Changes) -> Table:
     body: list[list[Textual]] = [
         [_("Rows read"), Number(changes.rows_read, "count"), Number(model.data.n_read, "count")],
@@ -216,10 +210,10 @@ def _measures(model: Model, changes: Changes) -> Table:
         )
         body.append([label, *_ends(shift).values()])
     for shift in changes.measures:
-        is_error = shift.key == "typical_error"
-        label, like = (
-            (_("Residual SD"), Number(shift.after)) if is_error else statistic(model, shift.key)
-        )
+        if shift.key == "typical_error":
+            label, like = _("Residual SD"), Number(shift.after)
+        else:
+            label, like = statistic(model, shift.key)
         body.append([label, Number(shift.before, like.style), like])
     return Table(
         "baseline",

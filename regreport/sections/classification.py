@@ -23,15 +23,13 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         "overall share. These, and the plots and tables here, are in-sample, and so flatter the "
         "model."
     )
-    templates = [
-        template,
-        _("Cross-validated over five folds, the AUC is {cv}.")
-        if statistics.cv_auc is not None
-        else "",
-        _("With this many rows, the AUCs and curves are approximate, from fine bins.")
-        if classes.approximate
-        else "",
-    ]
+    templates = [template]
+    if statistics.cv_auc is not None:
+        templates.append(_("Cross-validated over five folds, the AUC is {cv}."))
+    if classes.approximate:
+        templates.append(
+            _("With this many rows, the AUCs and curves are approximate, from fine bins.")
+        )
     values = {"auc": statistics.auc, "brier": statistics.brier, "cv": statistics.cv_auc}
     values["flat"] = classes.event_share * (1 - classes.event_share)
     numbers = {key: Number(value, "correlation") for key, value in values.items()}
@@ -94,11 +92,8 @@ def _curves(classes: Classification) -> Figure:
 
 
 def _confusion(found: Generalised, classes: Classification) -> Table:
-    matrix, event, other = (
-        classes.confusion,
-        found.event or _("success"),
-        found.other or _("failure"),
-    )
+    matrix = classes.confusion
+    event, other = found.event or _("success"), found.other or _("failure")
     body: list[list[Textual]] = [
         [
             event,
@@ -122,30 +117,16 @@ def _confusion(found: Generalised, classes: Classification) -> Table:
         accuracy=Number(matrix.accuracy, "percent"),
         chance=Number(max(classes.event_share, 1 - classes.event_share), "percent"),
     )
-    return Table(
-        "confusion",
-        caption,
-        [
-            _("Observed"),
-            *(say(_("Classed {level}"), level=level) for level in (event, other)),
-            _("Right"),
-        ],
-        body,
-        [note],
-    )
+    classed = (say(_("Classed {level}"), level=level) for level in (event, other))
+    return Table("confusion", caption, [_("Observed"), *classed, _("Right")], body, [note])
 
 
 def _marginal_effects(model: Model, found: Generalised) -> Table:
-    body: list[list[Textual]] = [
-        [
-            labeller(model)(r.label),
-            *(
-                Number(v, resolution=r.std_error)
-                for v in (r.estimate, r.std_error, r.conf_low, r.conf_high)
-            ),
-        ]
-        for r in found.marginal_effects
-    ]
+    label = labeller(model)
+    body: list[list[Textual]] = []
+    for row in found.marginal_effects:
+        values = row.estimate, row.std_error, row.conf_low, row.conf_high
+        body.append([label(row.label), *(Number(v, resolution=row.std_error) for v in values)])
     notes = [
         say(
             _(
@@ -155,9 +136,8 @@ def _marginal_effects(model: Model, found: Generalised) -> Table:
             rows=rows(found.marginal_rows),
         )
     ]
-    notes += [say(_("A dash cannot be estimated."))] * any(
-        r.estimate is None for r in found.marginal_effects
-    )
+    if any(row.estimate is None for row in found.marginal_effects):
+        notes.append(say(_("A dash cannot be estimated.")))
     return Table(
         "marginal-effects",
         _("Average marginal effects."),

@@ -39,18 +39,9 @@ def table(model: Model, brief: bool = False) -> Table:
         return _penalised_table(model, brief)
     names = Names(model)
     headers: list[Textual] = [_("Term"), _("Estimate"), _("Std. error")]
-    headers += [
-        *limit_headers(model),
-        test_letter(model),
-        "p",
-    ]
-    headers += (
-        []
-        if brief or not model.terms
-        else [_("Per SD")]
-        if model.generalised
-        else [_("Per SD"), _("Beta")]
-    )
+    headers += [*limit_headers(model), test_letter(model), "p"]
+    if model.terms and not brief:
+        headers += [_("Per SD")] if model.generalised else [_("Per SD"), _("Beta")]
     references = {t.columns[0]: t.references for t in model.terms if t.kind == "factor"}
     body: list[list[Textual]] = []
     for coefficient in model.coefficients:
@@ -61,8 +52,9 @@ def table(model: Model, brief: bool = False) -> Table:
         is_intercept = model.intercept and coefficient is model.coefficients[0]
         cells = _cells(coefficient, is_intercept)
         body.append([names.measured(coefficient.term), *cells][: len(headers)])
-    is_classical = not model.errors or model.errors.vcov == "classical"
-    notes = [_errors_note(model)] * (not is_classical) if brief else _notes(model)
+    notes = [] if brief else _notes(model)
+    if brief and model.has_robust_errors:
+        notes.append(_errors_note(model))
     return Table(
         "coefficients",
         _("Estimated coefficients."),
@@ -93,13 +85,14 @@ def estimates_over_errors(
 def _penalised_table(model: Model, brief: bool) -> Table:
     names, slopes = Names(model), model.slopes
     places, notes = largest_first(slopes, _MOST_PLOTTED if brief else _MOST_PENALISED)
-    body: list[list[Textual]] = [
-        [_("Intercept"), Number(model.coefficients[0].estimate), "", ""]
-    ] * model.intercept
+    body: list[list[Textual]] = []
+    if model.intercept:
+        body.append([_("Intercept"), Number(model.coefficients[0].estimate), "", ""])
     for slope in (slopes[place] for place in places):
         weights = Number(slope.estimate), Number(slope.per_sd), Number(slope.beta, digits=3)
         body.append([names.measured(slope.term), *weights])
-    notes += [] if brief else _notes(model, has_all=len(places) == len(slopes))
+    if not brief:
+        notes += _notes(model, has_all=len(places) == len(slopes))
     return Table(
         "coefficients",
         _("Penalised coefficients."),

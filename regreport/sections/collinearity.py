@@ -36,17 +36,10 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if model.generalised and len(found.columns) < 2:
         return
     if len(found.columns) > 1:
-        weighted = (
-            model.generalised and model.generalised.converged and not model.generalised.separation
-        )
-        yield Paragraph(
-            join(
-                [
-                    _overview(model),
-                    _("All of this section uses the fit's final weights.") if weighted else "",
-                ]
-            )
-        )
+        overview, fit = _overview(model), model.generalised
+        if fit and fit.converged and not fit.separation:
+            overview = join([overview, _("All of this section uses the fit's final weights.")])
+        yield Paragraph(overview)
     if found.columns:
         yield from matrices.blocks(model)
     if found.feasible_correlation and found.correlation:

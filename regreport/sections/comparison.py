@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from regreport.document.blocks import Block, Callout, Card, Paragraph, Table
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
+from regreport.results.description import FactorSummary
+from regreport.results.estimates import Coefficient
 from regreport.results.inference import Comparison
 from regreport.results.model import Model
 from regreport.results.plots import Plots
@@ -41,7 +43,8 @@ _ON_THE_RESPONSE = (
 def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
     table, remarks = _table(models, comparison), _remarks(models, comparison)
     verdicts: list[Block] = [Paragraph(remarks)] if remarks else []
-    verdicts += [_nested(comparison, models)] if comparison.nested else []
+    if comparison.nested:
+        verdicts.append(_nested(comparison, models))
     verdicts.append(Card(_("Checks"), [_verdict(model) for model in models]))
     # A long table would push the conclusions off the first page.
     yield from [*verdicts, table] if len(table.rows) > _MOST_OPENING_ROWS else [table, *verdicts]
@@ -56,17 +59,15 @@ def shared_data(models: list[Model]) -> Model | None:
     numeric = {row.name: row for model in models for row in model.data.numeric}
     factors = {row.name: row for model in [*models, *alike] for row in model.data.factors}
     own = {row.name for model in alike for row in model.data.factors}
-    described = [
-        row
-        if name in own
-        else replace(
-            row, levels=[replace(v, response_mean=None, response_sd=None) for v in row.levels]
-        )
-        for name, row in factors.items()
-    ]
+    described = [row if name in own else _without_response(row) for name, row in factors.items()]
     fullest = max(alike, key=lambda model: len(model.plots.shown))
     data = replace(fullest.data, numeric=list(numeric.values()), factors=described)
     return replace(fullest, data=data, plots=Plots(fullest.plots.shown, fullest.plots.marginals))
+
+
+def _without_response(factor: FactorSummary) -> FactorSummary:
+    levels = [replace(level, response_mean=None, response_sd=None) for level in factor.levels]
+    return replace(factor, levels=levels)
 
 
 def _table(models: list[Model], comparison: Comparison) -> Table:
@@ -77,11 +78,47 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
     for term, label in list(labels.items())[:_MOST_ROWS]:
         cells = [own.get(term) for own in found]
         marks = [
-            _stars(c.p_value) + "†" * (term in own) if c else ""
-            for c, own in zip(cells, conditional, strict=True)
+            _mark(c, term in own) if c else "" for c, own in zip(cells, conditional, strict=True)
         ]
         body += estimates_over_errors(label, cells, marks)
+    body += _measures(models, comparison)
 
+    notes = _error_notes(models)
+    if any(conditional):
+        notes.append(
+            _(
+                "† Part of an interaction: it holds only where what it interacts with is 0 or at "
+                "its reference level, and does not compare with an unmarked coefficient."
+            )
+        )
+    if references := _references(models):
+        levels = listed([Names.level(*item) for item in references.items()], 12)
+        notes.append(say(_("Reference levels: {levels}."), levels=levels))
+    if any(own[term].estimate is None for own in found for term in own.keys() & labels.keys()):
+        notes.append(
+            _("A dash is a coefficient that has no estimate; that model's checks give the cause.")
+        )
+    if len(labels) > _MOST_ROWS:
+        notes.append(_("Further terms are in each model's own section."))
+    headers = [_("Term"), *(model.name for model in models)]
+    return Table(
+        "comparison", _("The models side by side."), headers, body, [join(notes)], mixed_units=True
+    )
+
+
+def _error_notes(models: list[Model]) -> list[Textual]:
+    kinds = set(filter(None, map(errors_name, models)))
+    if not kinds:
+        return []
+    stars = _("* p < 0.05, ** p < 0.01, *** p < 0.001.")
+    if len(kinds) > 1:
+        return [_("Standard errors are in brackets."), stars]
+    return [say(_("Standard errors ({kind}) are in brackets."), kind=kinds.pop()), stars]
+
+
+def _measures(models: list[Model], comparison: Comparison) -> list[list[Textual]]:
+    """The rows under the coefficients: how the models differ, and how well each fits."""
+    body: list[list[Textual]] = []
     for heading, describe in (
         (_("Response"), lambda m: m.response or ""),
         (_("Offset"), lambda m: m.offset or _("none")),
@@ -106,37 +143,7 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
     for label, values in (("AIC", comparison.aic), ("BIC", comparison.bic)):
         if sum(value is not None for value in values) > 1:
             body.append([label, *("" if v is None else Number(v, "criterion") for v in values)])
-
-    kinds = set(filter(None, map(errors_name, models)))
-    references = _references(models)
-    notes = [
-        say(_("Standard errors ({kind}) are in brackets."), kind=min(kinds))
-        if len(kinds) == 1
-        else _("Standard errors are in brackets.")
-        if kinds
-        else "",
-        _("* p < 0.05, ** p < 0.01, *** p < 0.001.") if kinds else "",
-        _(
-            "† Part of an interaction: it holds only where what it interacts with is 0 or at its "
-            "reference level, and does not compare with an unmarked coefficient."
-        )
-        if any(conditional)
-        else "",
-        say(
-            _("Reference levels: {levels}."),
-            levels=listed([Names.level(*item) for item in references.items()], 12),
-        )
-        if references
-        else "",
-        _("A dash is a coefficient that has no estimate; that model's checks give the cause.")
-        if any(own[term].estimate is None for own in found for term in own.keys() & labels.keys())
-        else "",
-        _("Further terms are in each model's own section.") if len(labels) > _MOST_ROWS else "",
-    ]
-    headers = [_("Term"), *(model.name for model in models)]
-    return Table(
-        "comparison", _("The models side by side."), headers, body, [join(notes)], mixed_units=True
-    )
+    return body
 
 
 def _labels(models: list[Model]) -> dict[str, str]:
@@ -180,8 +187,10 @@ def _references(models: list[Model]) -> dict[str, str] | None:
     return levels if len(levels) == len(pairs) else None
 
 
-def _stars(p_value: float | None) -> str:
-    return next((stars for limit, stars in _STARS if p_value is not None and p_value < limit), "")
+def _mark(coefficient: Coefficient, is_conditional: bool) -> str:
+    p = coefficient.p_value
+    stars = next((stars for limit, stars in _STARS if p is not None and p < limit), "")
+    return f"{stars}†" if is_conditional else stars
 
 
 def _remarks(models: list[Model], comparison: Comparison) -> Text:

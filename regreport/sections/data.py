@@ -38,18 +38,7 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         yield Paragraph(_("The tables cover the response and the predictors of largest weight."))
     data = model.data
     if data.missing:
-        yield Table(
-            "missing",
-            _("Rows left out, by the column in which a value is missing."),
-            [_("Column"), _("Rows"), _("Share of rows read")],
-            [
-                [name, Number(count, "count"), Number(count / data.n_read, "percent")]
-                for name, count in data.missing.items()
-            ],
-            [_("A row can lack several values.")]
-            if sum(data.missing.values()) > model.n_dropped
-            else [],
-        )
+        yield _missing_table(model)
     if data.numeric:
         yield _numeric_table(model)
     if data.factors:
@@ -90,11 +79,22 @@ def _narrowed(model: Model) -> Model:
     }
     hidden -= set(model.plots.shown)
     missing = dict(sorted(data.missing.items(), key=lambda item: -item[1])[:_MOST_DESCRIBED])
-    numeric, factors = (
-        [r for r in data.numeric if r.name not in hidden],
-        [r for r in data.factors if r.name not in hidden],
-    )
+    numeric = [row for row in data.numeric if row.name not in hidden]
+    factors = [row for row in data.factors if row.name not in hidden]
     return replace(model, data=replace(data, numeric=numeric, factors=factors, missing=missing))
+
+
+def _missing_table(model: Model) -> Table:
+    data = model.data
+    body: list[list[Textual]] = [
+        [name, Number(count, "count"), Number(count / data.n_read, "percent")]
+        for name, count in data.missing.items()
+    ]
+    notes = []
+    if sum(data.missing.values()) > model.n_dropped:
+        notes.append(_("A row can lack several values."))
+    caption = _("Rows left out, by the column in which a value is missing.")
+    return Table("missing", caption, [_("Column"), _("Rows"), _("Share of rows read")], body, notes)
 
 
 def _numeric_table(model: Model) -> Table:
@@ -151,10 +151,7 @@ def _factor_table(model: Model) -> Table:
                 )
             )
         for index, level in enumerate(levels):
-            counts = (
-                Number(level.count, "count"),
-                Number(level.count / model.n_obs, "percent"),
-            )
+            counts = (Number(level.count, "count"), Number(level.count / model.n_obs, "percent"))
             mean = Number(level.response_mean, resolution=model.statistics.typical_error)
             row: list[Textual] = [factor.name if not index else "", level.level, *counts, mean]
             body.append(row[: len(headers)])
@@ -181,12 +178,10 @@ def _figure(model: Model) -> Iterator[Figure]:
         caption = _("The data: {y} against {x}, with the fit.")
     elif len(shown) < n_inputs:
         caption = _("The data: {y} against the predictors most correlated with it, one at a time.")
+    elif n_inputs == 1:
+        caption = _("The data: {y} against {x}.")
     else:
-        caption = (
-            _("The data: {y} against {x}.")
-            if n_inputs == 1
-            else _("The data: {y} against each predictor in turn.")
-        )
+        caption = _("The data: {y} against each predictor in turn.")
     spread = (
         _("Levels show the observed share.")
         if model.is_binomial
@@ -221,13 +216,9 @@ def _groups(model: Model, factor: FactorSummary) -> Plot:
         levels = sorted(levels, key=lambda level: -level.count)[:_MOST_PLOTTED_LEVELS]
         label = say(_("{name} (most frequent)"), name=factor.name)
     means = [level.response_mean or 0.0 for level in levels]
-    low, high = (
-        [
-            mean + side * (level.response_sd or 0.0) * (not model.is_binomial)
-            for mean, level in zip(means, levels, strict=True)
-        ]
-        for side in (-1, 1)
-    )
+    sds = [0.0 if model.is_binomial else level.response_sd or 0.0 for level in levels]
+    low = [mean - sd for mean, sd in zip(means, sds, strict=True)]
+    high = [mean + sd for mean, sd in zip(means, sds, strict=True)]
     return Plot(
         say(_("Mean and SD of {y} at each level of {x}."), y=model.response or "", x=factor.name),
         Axis(with_unit(model, model.response or "")),

@@ -66,29 +66,22 @@ def outcome(run: Descent) -> Text:
             "below {tolerance}. The estimates are its own, at a relative distance of {distance} "
             "from the exact solution."
         )
+    elif run.ending == "diverged":
+        template = _(
+            "Gradient descent diverged, because its step of {step} is not below the stable limit "
+            "of {limit}. Use a smaller step."
+        )
+    elif run.ending == "iteration_cap":
+        template = _(
+            "Gradient descent stopped short at its cap of {count} iterations, at a relative "
+            "distance of {distance} from the solution. Allow more, or use the direct solver."
+        )
     else:
-        template = {
-            "diverged": (
-                _(
-                    "Gradient descent diverged, because its step of {step} is not below the stable "
-                    "limit of {limit}. Use a smaller step."
-                )
-            ),
-            "iteration_cap": (
-                _(
-                    "Gradient descent stopped short at its cap of {count} iterations, at a "
-                    "relative distance of {distance} from the solution. Allow more, or use the "
-                    "direct solver."
-                )
-            ),
-            "tolerance": (
-                _(
-                    "Gradient descent met its tolerance of {tolerance} after {count} iterations, "
-                    "but stopped short, at a relative distance of {distance} from the solution. "
-                    "Lower the tolerance, or use the direct solver."
-                )
-            ),
-        }[run.ending]
+        template = _(
+            "Gradient descent met its tolerance of {tolerance} after {count} iterations, but "
+            "stopped short, at a relative distance of {distance} from the solution. Lower the "
+            "tolerance, or use the direct solver."
+        )
     fallback = _("Its weights are not reported: all estimates here are the direct solver's.")
     ending = say(
         template,
@@ -123,6 +116,7 @@ def _pace(run: Descent) -> Text:
 
 def _weights(model: Model, run: Descent) -> Table:
     names = Names(model)
+    rows = list(zip(run.columns, run.last_weights, run.exact_weights, strict=True))
     body: list[list[Textual]] = [
         [
             names.column(name),
@@ -130,13 +124,11 @@ def _weights(model: Model, run: Descent) -> Table:
             Number(exact, digits=7),
             Number(abs((found or 0.0) - exact), digits=2),
         ]
-        for name, found, exact in list(
-            zip(run.columns, run.last_weights, run.exact_weights, strict=True)
-        )[:_MOST_ROWS]
+        for name, found, exact in rows[:_MOST_ROWS]
     ]
-    notes = [say(_("The first {count} columns are shown."), count=_MOST_ROWS)] * (
-        len(run.columns) > _MOST_ROWS
-    )
+    notes = []
+    if len(rows) > _MOST_ROWS:
+        notes.append(say(_("The first {count} columns are shown."), count=_MOST_ROWS))
     caption = _("The weights that the run reached, beside the exact ones.")
     return Table(
         "descent", caption, [_("Column"), _("Descent"), _("Exact"), _("Difference")], body, notes

@@ -16,6 +16,7 @@ from regreport.sections.names import Names
 from regreport.sections.phrases import amount, confidence, counted, is_clear, listed
 
 _MOST_EFFECTS = 4
+_DECREASING_LINKS = ("inverse", "1/mu^2")
 
 
 def blocks(model: Model) -> Iterator[Block]:
@@ -108,7 +109,9 @@ def _clearest(model: Model, terms: list[Term]) -> list[tuple[str, Text]]:
 
 def _average_differences(model: Model, inputs: list[str]) -> Iterator[tuple[str, Text]]:
     """Of the adjusted means, for a factor of two levels that interacts with others."""
-    for factor in [] if model.generalised or model.ratio_kind else model.means:
+    if model.generalised or model.ratio_kind:
+        return
+    for factor in model.means:
         if factor.factor in inputs and len(factor.contrasts) == 1:
             [gap], (reference, level) = factor.contrasts, factor.means
             if is_clear(model, gap.p_value):
@@ -131,12 +134,10 @@ def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: T
         step, size = _period(step)
     if part.level is not None:
         where = _("Where {x} is {level} rather than {reference},")
+    elif unit == "date":
+        where = _("Where {x} is {step} later,")
     else:
-        where = (
-            _("Where {x} is {step} later,")
-            if unit == "date"
-            else _("Where {x} is higher by {step},")
-        )
+        where = _("Where {x} is higher by {step},")
     reference = term.references.get(part.text, "")
     start = say(where, x=part.text, step=size, level=part.level or "", reference=reference)
     if model.ratio_kind or (model.generalised and model.generalised.link != "identity"):
@@ -148,7 +149,9 @@ def _difference(model: Model, coefficient: Coefficient | Estimate, step: float) 
     estimate = coefficient.estimate or 0.0
     sign = math.copysign(step, estimate)
     resolution = (coefficient.std_error or 0.0) * step
-    digits = 1 if resolution else 3 if model.penalisation else 4
+    digits = 3 if model.penalisation else 4
+    if resolution:
+        digits = 1
     interval: Text = ()
     if coefficient.conf_low is not None and coefficient.conf_high is not None:
         ends = sorted([coefficient.conf_low * sign, coefficient.conf_high * sign])
@@ -183,11 +186,8 @@ def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Te
         or not ratio.conf_low ** min(step, 1) > 1e-9
         or abs(math.log(ratio.ratio)) * step > 50
     ):
-        is_reversed = model.generalised is not None and model.generalised.link in (
-            "inverse",
-            "1/mu^2",
-        )
-        is_higher = (estimate > 0) != is_reversed
+        link = model.generalised.link if model.generalised else "identity"
+        is_higher = (estimate > 0) != (link in _DECREASING_LINKS)
         return say(
             _("{y} is higher on average.") if is_higher else _("{y} is lower on average."),
             y=_subject(model),
@@ -232,9 +232,9 @@ def _round_step(model: Model, column: ModelColumn) -> float:
     for row in model.data.numeric:
         if row.name == column.parts[0].text and row.low is not None and row.high is not None:
             span = row.high - row.low
-    return (
-        1.0 if span in (0, 1, 2, 3) or 4 <= span < 200 else 10.0 ** math.floor(math.log10(span / 4))
-    )
+    if span in (0, 1, 2, 3) or 4 <= span < 200:
+        return 1.0
+    return 10.0 ** math.floor(math.log10(span / 4))
 
 
 def _curve(model: Model, curve: Curve) -> Text:

@@ -35,8 +35,11 @@ def card(model: Model, with_passed: bool = True) -> Card:
     callouts = [
         Callout(f.severity, badge(f.severity), title(f), message(f, model)) for f in model.findings
     ]
-    for check in model.passed if with_passed else ():
-        callouts.append(Callout("passed", badge("passed"), _(TITLES[check]), _(_PASSED[check])))
+    if with_passed:
+        callouts += (
+            Callout("passed", badge("passed"), _(TITLES[check]), _(_PASSED[check]))
+            for check in model.passed
+        )
     return Card(_("Checks"), callouts)
 
 
@@ -62,11 +65,11 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
     what = join([what, unweighted if values["zero_weight"] else ""])
     if finding.severity == "note":
         return join([what, _("The results describe the complete rows.")])
-    return join([
-        what,
-        _("If those rows differ from the rest, the results are biased. Compare the two groups in "
-        "the columns that both have."),
-    ])  # fmt: skip
+    risk = _(
+        "If those rows differ from the rest, the results are biased. Compare the two groups in "
+        "the columns that both have."
+    )
+    return join([what, risk])
 
 
 def _aliased(finding: Finding, model: Model) -> Text:
@@ -118,29 +121,23 @@ def _aliased(finding: Finding, model: Model) -> Text:
 def _collinearity(finding: Finding, model: Model) -> Text:
     names, largest = Names(model), max(finding.values["vif"].values())
     template = {
-        "data": (
-            _(
-                "Other predictors nearly determine {terms} (VIF up to {vif}, so standard errors "
-                "up to {factor} times as large). Their separate effects are poorly determined, "
-                "and can change sign when a term is added or removed. Drop or combine predictors "
-                "that overlap, or use ridge regression."
-            )
+        "data": _(
+            "Other predictors nearly determine {terms} (VIF up to {vif}, so standard errors "
+            "up to {factor} times as large). Their separate effects are poorly determined, "
+            "and can change sign when a term is added or removed. Drop or combine predictors "
+            "that overlap, or use ridge regression."
         ),
-        "centring": (
-            _(
-                "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
-                "powers or products, and centring the variables removes it. The fit and its "
-                "predictions are not affected. Centre them if the lower-order coefficients are "
-                "to be read on their own."
-            )
+        "centring": _(
+            "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
+            "powers or products, and centring the variables removes it. The fit and its "
+            "predictions are not affected. Centre them if the lower-order coefficients are "
+            "to be read on their own."
         ),
-        "powers": (
-            _(
-                "The columns of {terms} are nearly copies of each other (VIF up to {vif}), so "
-                "their single coefficients and p-values mean little; read the fitted curve "
-                "instead. This is structural, but centring is not enough to remove it. Use "
-                "orthogonal polynomials, a lower degree or ridge regression."
-            )
+        "powers": _(
+            "The columns of {terms} are nearly copies of each other (VIF up to {vif}), so "
+            "their single coefficients and p-values mean little; read the fitted curve "
+            "instead. This is structural, but centring is not enough to remove it. Use "
+            "orthogonal polynomials, a lower degree or ridge regression."
         ),
     }[finding.values["kind"]]
     if model.statistics.penalty:
@@ -191,14 +188,12 @@ def _overfit(finding: Finding, model: Model) -> Text:
         outside=Number(values["loocv_mse"] ** 0.5, digits=3),
         inside=Number(values["sigma"], digits=3),
     )
-    return join([
-        what,
-        _("That is worse than always predicting the mean.") if values["worse_than_mean"] else "",
-        _(
-            "The model bends to fit particular rows, so R² overstates how well it predicts. Use "
-            "fewer terms or a lower degree, and check rows with extreme predictors."
-),
-    ])  # fmt: skip
+    worse = _("That is worse than always predicting the mean.") if values["worse_than_mean"] else ""
+    advice = _(
+        "The model bends to fit particular rows, so R² overstates how well it predicts. Use "
+        "fewer terms or a lower degree, and check rows with extreme predictors."
+    )
+    return join([what, worse, advice])
 
 
 def _constant_column(finding: Finding, model: Model) -> Text:

@@ -48,17 +48,7 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 
 def _statistics(model: Model) -> Table:
     statistics = model.statistics
-    keys = [
-        key
-        for key in GLOSSARY
-        if key in _LEAST_SQUARES and (statistics.df_model or key not in _NEED_TERMS)
-    ]
-    present = [
-        k
-        for k in GLOSSARY
-        if statistics[k] is not None and (model.generalised or k not in _GENERALISED_ONLY)
-    ]
-    keys = [key for key in GLOSSARY if key in present or (model.kind == "ols" and key in keys)]
+    keys = [key for key in GLOSSARY if _is_listed(model, key)]
     notes: list[Textual] = list(degeneracy_notes(model))
     if model.generalised and model.generalised.has_unit_dispersion:
         keys = [key for key in keys if key != "dispersion"]
@@ -93,6 +83,15 @@ def _statistics(model: Model) -> Table:
     body: list[list[Textual]] = [[*statistic(model, key), _definition(model, key)] for key in keys]
     headers = [_("Statistic"), _("Value"), _("Meaning")]
     return Table("statistics", _("Measures of fit."), headers, body, notes, mixed_units=True)
+
+
+def _is_listed(model: Model, key: str) -> bool:
+    """Least squares lists its usual statistics even where they are undefined."""
+    if model.statistics[key] is not None:
+        return model.generalised is not None or key not in _GENERALISED_ONLY
+    if key in _NEED_TERMS and not model.statistics.df_model:
+        return False
+    return model.kind == "ols" and key in _LEAST_SQUARES
 
 
 def _definition(model: Model, key: str) -> str:

@@ -48,12 +48,8 @@ _VARIANCES = {
 
 def outcome(model: Model) -> str:
     """What is modelled, with the event named."""
-    found = model.generalised
-    return (
-        Names.level(model.response or "", found.event)
-        if found and found.event
-        else model.response or ""
-    )
+    response, found = model.response or "", model.generalised
+    return Names.level(response, found.event) if found and found.event else response
 
 
 def equation_left(model: Model, found: Generalised) -> Text:
@@ -126,14 +122,9 @@ def fit_blocks(model: Model, found: Generalised) -> Iterator[Block]:
         ]
         for r in found.deviance_table
     )
-    headers = [
-        _("Term"),
-        _("df"),
-        _("Deviance removed"),
-        _("Deviance left"),
-        "F" if is_scaled else "χ²",
-        "p",
-    ][: 6 if has_tests else 4]
+    headers = [_("Term"), _("df"), _("Deviance removed"), _("Deviance left")]
+    if has_tests:
+        headers += ["F" if is_scaled else "χ²", "p"]
     notes = [_("Each term is credited with what it adds to those above it.")]
     if any(line.statistic is None for line in found.deviance_table):
         notes.append(_("A likelihood-ratio test needs classical errors and finite estimates."))

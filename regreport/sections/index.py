@@ -35,15 +35,14 @@ def document(index: GroupIndex, format: str) -> Document:
         sections.append(
             Section(f"model-{number + 1}", title, list(_coefficients(index, fitted, links, number)))
         )
-    day = day_name(index.created)
+    if len(models) == 1:
+        subtitle = _("{formula}, for each {by}").format(formula=models[0].formula, by=index.by)
+    else:
+        subtitle = _("{count} models, for each {by}").format(count=len(models), by=index.by)
     return Document(
         index.title or _("Regressions by {by}").format(by=index.by),
-        (
-            _("{formula}, for each {by}")
-            if len(models) == 1
-            else _("{count} models, for each {by}")
-        ).format(formula=models[0].formula, count=len(models), by=index.by),
-        " · ".join(filter(None, [index.data, *index.conditions, day])),
+        subtitle,
+        " · ".join(filter(None, [index.data, *index.conditions, day_name(index.created)])),
         [section for section in sections if section.blocks],
     )
 
@@ -56,31 +55,9 @@ def brief(index: GroupIndex) -> Document:
 
 def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterator[Block]:
     failed = [group for group in index.groups if group.failure]
-    sentences = [
-        counted(
-            len(index.groups),
-            "There is one group by {by}.",
-            "There are {count} groups by {by}.",
-            by=index.by,
-        ),
-        counted(len(failed), "One could not be fitted.", "{count} could not be fitted.")
-        if failed
-        else "",
-        counted(
-            index.n_ungrouped,
-            "One row has no {by}, and is in no report.",
-            "{count} rows have no {by}, and are in no report.",
-            by=index.by,
-        )
-        if index.n_ungrouped
-        else "",
-        say(_("In the baseline, but not now: {names}."), names=listed(index.vanished))
-        if index.vanished
-        else "",
-        _common_findings(fitted),
-        _since(index, fitted),
-    ]
-    yield Paragraph(join(sentences))
+    yield Paragraph(
+        join([*_census(index, len(failed)), _common_findings(fitted), _since(index, fitted)])
+    )
     if failed:
         body: list[list[Textual]] = [
             [group.value, Number(group.n_rows, "count"), group.failure or ""] for group in failed
@@ -99,11 +76,9 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
         ]
         for group in fitted
     ]
-    notes = (
-        [say(_("Rows and fit are those of {name}."), name=first.name)]
-        if len(fitted[0].models) > 1
-        else []
-    )
+    notes = []
+    if len(fitted[0].models) > 1:
+        notes.append(say(_("Rows and fit are those of {name}."), name=first.name))
     headers = [
         index.by,
         _("Rows used"),
@@ -113,6 +88,26 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
     yield Table(
         "groups", _("The groups. Each name leads to its report."), headers, rows, notes, links=links
     )
+
+
+def _census(index: GroupIndex, n_failed: int) -> Iterator[Text]:
+    yield counted(
+        len(index.groups),
+        "There is one group by {by}.",
+        "There are {count} groups by {by}.",
+        by=index.by,
+    )
+    if n_failed:
+        yield counted(n_failed, "One could not be fitted.", "{count} could not be fitted.")
+    if index.n_ungrouped:
+        yield counted(
+            index.n_ungrouped,
+            "One row has no {by}, and is in no report.",
+            "{count} rows have no {by}, and are in no report.",
+            by=index.by,
+        )
+    if index.vanished:
+        yield say(_("In the baseline, but not now: {names}."), names=listed(index.vanished))
 
 
 def _since(index: GroupIndex, fitted: Sequence[Group]) -> Textual:
@@ -160,7 +155,7 @@ def _coefficients(
     terms = list(labels)[:_MOST_TERMS]
     hindered = [group.obstacles[place] for group in fitted]
     plots = []
-    for term in terms[models[0].intercept and len(terms) > 1 :]:
+    for term in terms[1:] if models[0].intercept and len(terms) > 1 else terms:
         shown = {
             group.value: own[term]
             for group, own, odd in zip(fitted, found, hindered, strict=True)
@@ -180,7 +175,7 @@ def _coefficients(
     body: list[list[Textual]] = []
     addresses: list[str] = []
     for group, own, odd, link in zip(fitted, found, hindered, links, strict=True):
-        marks = ["†" * (term in odd) for term in terms]
+        marks = ["†" if term in odd else "" for term in terms]
         rows = estimates_over_errors(group.value, [own.get(term) for term in terms], marks)
         body += rows
         addresses += [link, ""][: len(rows)]
@@ -189,25 +184,24 @@ def _coefficients(
     )
     # Any group with other levels is marked as not comparable.
     usual = min(zip(models, hindered, strict=True), key=lambda pair: len(pair[1]))[0]
-    references = [*{Names.level(*pair): 0 for t in usual.terms for pair in t.references.items()}]
-    notes = [
-        say(_("The model is {formula}."), formula=models[0].formula)
-        if len(fitted[0].models) > 1
-        else "",
-        say(_("Estimates are on the scale of the {link} link."), link=models[0].link)
-        if models[0].link
-        else "",
-        say(_("Reference levels: {levels}."), levels=listed(references)) if references else "",
-        _("Standard errors are in brackets.") if len(body) > len(fitted) else "",
-        say(_("† Not comparable with the other groups: {causes}."), causes=listed(list(causes)))
-        if causes
-        else "",
-        _("A dash has no estimate; the group's report gives the cause.")
-        if any(own[term].estimate is None for own in found for term in terms if term in own)
-        else "",
-        _("Further terms are in each group's report.") if len(labels) > len(terms) else "",
-    ]
-    headers = [index.by, *map(labels.__getitem__, terms)]
+    references = dict.fromkeys(Names.level(*p) for t in usual.terms for p in t.references.items())
+    notes: list[Textual] = []
+    if len(fitted[0].models) > 1:
+        notes.append(say(_("The model is {formula}."), formula=models[0].formula))
+    if models[0].link:
+        notes.append(say(_("Estimates are on the scale of the {link} link."), link=models[0].link))
+    if references:
+        notes.append(say(_("Reference levels: {levels}."), levels=listed(list(references))))
+    if len(body) > len(fitted):
+        notes.append(_("Standard errors are in brackets."))
+    if causes:
+        template = _("† Not comparable with the other groups: {causes}.")
+        notes.append(say(template, causes=listed(list(causes))))
+    if any(own[term].estimate is None for own in found for term in terms if term in own):
+        notes.append(_("A dash has no estimate; the group's report gives the cause."))
+    if len(labels) > len(terms):
+        notes.append(_("Further terms are in each group's report."))
+    headers = [index.by, *(labels[term] for term in terms)]
     yield Table(
         "estimates",
         _("The coefficients of each group."),
@@ -225,26 +219,12 @@ def _plot(label: str, shown: dict[str, Coefficient]) -> Plot:
     if len(rows) > _MOST_NAMED:
         rows.sort(key=lambda row: row.estimate or 0.0)
     centres = [row.estimate or 0.0 for row in rows]
-    low, high = (
-        [
-            centre if row[key] is None else row[key]
-            for row, centre in zip(rows, centres, strict=True)
-        ]
-        for key in ("conf_low", "conf_high")
-    )
+    low = [(row.estimate or 0.0) if row.conf_low is None else row.conf_low for row in rows]
+    high = [(row.estimate or 0.0) if row.conf_high is None else row.conf_high for row in rows]
     alt = say(_("The coefficient of {term} in each group."), term=label)
+    axis = Axis(say(_("Coefficient of {term}"), term=label))
     if len(rows) <= _MOST_NAMED:
-        return Plot(
-            alt,
-            Axis(say(_("Coefficient of {term}"), term=label)),
-            Axis(),
-            [Intervals(list(shown), centres, low, high), Guide("x=0")],
-        )
+        return Plot(alt, axis, Axis(), [Intervals(list(shown), centres, low, high), Guide("x=0")])
     ranks = range(1, len(rows) + 1)
     layers = Ribbon(ranks, low, high), Points(ranks, centres), Guide("y=0")
-    return Plot(
-        alt,
-        Axis(_("Groups, in order of estimate"), "whole"),
-        Axis(say(_("Coefficient of {term}"), term=label)),
-        layers,
-    )
+    return Plot(alt, Axis(_("Groups, in order of estimate"), "whole"), axis, layers)

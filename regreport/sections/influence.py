@@ -7,7 +7,9 @@ from regreport.document.plots import Axis, Guide, Line, Plot
 from regreport.document.text import Number, Textual, join, say
 from regreport.language import _
 from regreport.results.diagnostics import Alternative, Diagnostics, Test, UnusualRow
+from regreport.results.estimates import Coefficient
 from regreport.results.model import Model
+from regreport.results.record import Value
 from regreport.sections.clouds import cloud_layers, density_note
 from regreport.sections.names import Names
 from regreport.sections.phrases import has_dash, named_rows, row_stub
@@ -26,25 +28,15 @@ def blocks(model: Model) -> Iterator[Block]:
     codes = {finding.code: finding for finding in model.findings}
     if "influential_rows" in codes and found.deletion:
         rows = named_rows(model, found.deletion.labels, found.deletion.count)
-        yield _beside(
-            model,
-            "without-rows",
-            say(_("The fit without {rows}."), rows=rows),
-            "without",
-            found.deletion.coefficients,
-        )
+        caption = say(_("The fit without {rows}."), rows=rows)
+        yield _beside(model, "without-rows", caption, "without", found.deletion.coefficients)
     for code, kind, other in (
         ("heteroskedasticity", "HC3", found.hc3),
         ("serial_correlation", "Newey-West", found.newey_west),
     ):
         if other and code in codes and not codes[code].values["robust"]:
-            yield _beside(
-                model,
-                kind.lower(),
-                say(_("Classical and {kind} standard errors."), kind=kind),
-                kind,
-                other,
-            )
+            caption = say(_("Classical and {kind} standard errors."), kind=kind)
+            yield _beside(model, kind.lower(), caption, kind, other)
     yield from _added_variables(model)
 
 
@@ -131,15 +123,7 @@ def _beside(model: Model, name: str, caption: Textual, kind: str, other: Alterna
     )
     notes = []
     if len(rows) > _MOST_ROWS:
-        rows.sort(
-            key=lambda row: (
-                -(
-                    abs((row[1] or 0) - (row[0].estimate or 0))
-                    + abs((row[2] or 0) - (row[0].std_error or 0))
-                )
-                / (row[0].std_error or 1)
-            )
-        )
+        rows.sort(key=lambda row: -_difference(*row[:3]))
         notes.append(say(_("The {count} that differ most are shown."), count=_MOST_ROWS))
     has_tests = any(row[3] is not None for row in rows)
     body: list[list[Textual]] = [
@@ -157,21 +141,17 @@ def _beside(model: Model, name: str, caption: Textual, kind: str, other: Alterna
         notes.append(
             say(_("A dash is undefined: the column is aliased, or rests on a row of leverage 1."))
         )
-    headers = [
-        _("Term"),
-        _("Estimate"),
-        _("Std. error"),
-        "p",
-        _("Estimate without") if is_deletion else _("{kind} error").format(kind=kind),
-    ]
-    return Table(
-        name,
-        caption,
-        headers + [_("p without") if is_deletion else f"{kind} p"] * has_tests,
-        body,
-        notes,
-        linked=(1, 2, 4),
-    )
+    headers = [_("Term"), _("Estimate"), _("Std. error"), "p"]
+    headers.append(_("Estimate without") if is_deletion else _("{kind} error").format(kind=kind))
+    if has_tests:
+        headers.append(_("p without") if is_deletion else f"{kind} p")
+    return Table(name, caption, headers, body, notes, linked=(1, 2, 4))
+
+
+def _difference(own: Coefficient, estimate: Value, error: Value) -> float:
+    """How far another estimate and its error are from the model's, in standard errors."""
+    gap = abs((estimate or 0) - (own.estimate or 0)) + abs((error or 0) - (own.std_error or 0))
+    return gap / (own.std_error or 1)
 
 
 def _added_variables(model: Model) -> Iterator[Figure]:

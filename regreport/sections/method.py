@@ -71,8 +71,12 @@ def _loss(model: Model) -> list[Block]:
     else:
         mean = row(fraction("1", "n"), total, square)
     symbols = [_("the response y"), _("the model's columns x"), _("their weights w")]
-    symbols += [_("the intercept b")] * model.intercept + [_("the offset o")] * bool(model.offset)
-    symbols += [_("the rows' own weights v")] * bool(model.data.weights)
+    if model.intercept:
+        symbols.append(_("the intercept b"))
+    if model.offset:
+        symbols.append(_("the offset o"))
+    if model.data.weights:
+        symbols.append(_("the rows' own weights v"))
     lead = say(
         _("With {symbols}, the mean squared error over the n rows used is:"),
         symbols=listed(symbols),
@@ -177,18 +181,13 @@ def _conventions(model: Model) -> Iterator[Textual]:
         if model.has_robust_errors:
             yield _errors(model)
     if model.degrees:
-        yield (
-            _(
-                "Tests and intervals do not allow for the degree having been chosen from the "
-                "same data."
-            )
+        yield _(
+            "Tests and intervals do not allow for the degree having been chosen from the same data."
         )
     if chosen := model.penalisation:
-        yield (
-            _(
-                "Penalised weights are biased towards zero by design, so they have no errors or "
-                "p-values."
-            )
+        yield _(
+            "Penalised weights are biased towards zero by design, so they have no errors or "
+            "p-values."
         )
         if chosen.folds:
             yield say(
@@ -200,11 +199,9 @@ def _conventions(model: Model) -> Iterator[Textual]:
                 seed=str(chosen.seed),
             )
         else:
-            yield (
-                _(
-                    "Ridge's LOOCV error is exact, with the scaling and nλ held at their values "
-                    "for all rows."
-                )
+            yield _(
+                "Ridge's LOOCV error is exact, with the scaling and nλ held at their values "
+                "for all rows."
             )
         if chosen.chosen_by != "given":
             yield _("The error at a penalty that was chosen to minimise it is slightly optimistic.")
@@ -235,13 +232,10 @@ def _conventions(model: Model) -> Iterator[Textual]:
             )
     yield _("A row is left out if any column that the model uses is missing in it.")
     if not (model.penalisation or model.descent or model.generalised):
-        yield (
-            _("The equations were solved in 32-digit arithmetic.")
-            if model.extended_precision
-            else (
-                _(
-                    "The equations were solved in double precision, which keeps at least 10 digits "
-                    "here."
-                )
+        if model.extended_precision:
+            yield _("The equations were solved in 32-digit arithmetic.")
+        else:
+            yield _(
+                "The equations were solved in double precision, which keeps at least 10 digits "
+                "here."
             )
-        )

@@ -33,10 +33,8 @@ def error_figure(chosen: Penalisation) -> Iterator[Figure]:
             [(path.cv_mse[k] or 0.0) + side * errors[k] for k in places] for side in (-1, 1)
         )
         layers.append(Ribbon(x, [max(a, b / 100) for a, b in zip(low, y, strict=True)], high))
-        label, caption = (
-            _("CV error"),
-            _("Cross-validated MSE against the penalty, with one standard error."),
-        )
+        label = _("CV error")
+        caption = _("Cross-validated MSE against the penalty, with one standard error.")
     else:
         label, caption = _("LOOCV error"), _("Leave-one-out MSE against the penalty.")
     marks = {chosen.one_se: _("one SE"), chosen.best: _("least")}
@@ -51,13 +49,10 @@ def weights_figure(model: Model, chosen: Penalisation) -> Iterator[Figure]:
     if sum(map(bool, chosen.path.penalties)) < 2 or not chosen.path.columns:
         return
     ranked = _ranked(model, chosen)[:_COLOURED]
-    lowest = min(chosen.penalty, chosen.best or chosen.penalty) / _RIDGE_WINDOW
-    is_windowed = model.kind == "ridge" and not chosen.own_grid
-    plots = [
-        _weights_plot(
-            model, chosen.path, ranked, kind_name(model), lowest * is_windowed, chosen.penalty
-        )
-    ]
+    lowest = 0.0
+    if model.kind == "ridge" and not chosen.own_grid:
+        lowest = min(chosen.penalty, chosen.best or chosen.penalty) / _RIDGE_WINDOW
+    plots = [_weights_plot(model, chosen.path, ranked, kind_name(model), lowest, chosen.penalty)]
     caption = [_("Standardised weights against the penalty.")]
     if ridge := chosen.ridge_path:
         plots.append(_weights_plot(model, ridge, ranked, _("Ridge"), 1e-3, None))
@@ -92,7 +87,7 @@ def weights_table(model: Model, chosen: Penalisation) -> Table:
         if name in shown
     ]
     body.append([_("Columns kept"), *(Number(path.df[k], "count") for k in places)])
-    headers = [(Number(path.penalties[k], digits=3), "*" * (k == here)) for k in places]
+    headers = [(Number(path.penalties[k], digits=3), "*" if k == here else "") for k in places]
     notes = [say(_("* The penalty in use. Zeros are exact."))]
     if len(shown) < len(model.columns):
         notes.append(
@@ -128,9 +123,8 @@ def _weights_plot(
     model: Model, path: Path, coloured: list[str], kind: str, lowest: float, mark: float | None
 ) -> Plot:
     places = [k for k, penalty in enumerate(path.penalties) if penalty > lowest]
-    places = (
-        places if len(places) > 1 else [k for k, penalty in enumerate(path.penalties) if penalty]
-    )
+    if len(places) < 2:
+        places = [k for k, penalty in enumerate(path.penalties) if penalty]
     x, names = [path.penalties[k] for k in places], Names(model)
     series = {name: [path.per_sd[k][j] for k in places] for j, name in enumerate(path.columns)}
     others = sorted(
@@ -142,7 +136,9 @@ def _weights_plot(
             layers.append(
                 Line(x, series[column.name], "series", shortened(names.column(column.name), 34))
             )
-    layers += [Guide("y=0"), *([Marker(mark, _("chosen"))] if mark else [])]
+    layers.append(Guide("y=0"))
+    if mark:
+        layers.append(Marker(mark, _("chosen")))
     alt = say(_("{kind} weights against the penalty."), kind=kind)
     return Plot(
         alt, Axis(say(_("{kind} penalty"), kind=kind), "log"), Axis(_("Weight per SD")), layers

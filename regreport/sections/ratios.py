@@ -43,37 +43,24 @@ def blocks(model: Model) -> Iterator[Block]:
             "of 1 is no change."
         )
     ]
-    notes += [_("A dash has no estimate, or is too large to hold.")] * (len(known) < len(body))
-    notes += [_("The columns of curves are left out.")] * bool(curved) + [names.conditional_note()]
-    headers: list[Textual] = [
-        _("Term"),
-        kind,
-        *limit_headers(model),
-        _("Change (%)"),
-    ]
+    if len(known) < len(body):
+        notes.append(_("A dash has no estimate, or is too large to hold."))
+    if curved:
+        notes.append(_("The columns of curves are left out."))
+    notes.append(names.conditional_note())
+    headers = [_("Term"), kind, *limit_headers(model), _("Change (%)")]
     yield Table("ratios", sentence(kinds), headers, body, notes, mixed_units=True)
 
-    shown = [row for row in known if 1e-6 < (row.conf_low or 0) < (row.conf_high or 0) < 1e6][
-        :_MOST_PLOTTED
-    ]
+    shown = [
+        (names.column(row.term), row.ratio, row.conf_low, row.conf_high)
+        for row in known
+        if 1e-6 < (row.conf_low or 0) < (row.conf_high or 0) < 1e6
+    ][:_MOST_PLOTTED]
     if shown and model.generalised:
-        layer = Intervals(
-            *zip(
-                *((names.column(r.term), r.ratio, r.conf_low, r.conf_high) for r in shown),
-                strict=True,
-            )
-        )
-        plot = Plot(
-            say(_("Interval plot of the {ratios}."), ratios=kinds.lower()),
-            Axis(kind, "log"),
-            Axis(),
-            [layer, Marker(1.0, "")],
-        )
+        alt = say(_("Interval plot of the {ratios}."), ratios=kinds.lower())
+        layers = Intervals(*zip(*shown, strict=True)), Marker(1.0, "")
+        caption = say(_("{ratios} with {level} Wald intervals."), ratios=kinds, level=level)
         scope = "" if len(shown) == len(body) else _("Some are only in the table.")
         yield Figure(
-            "ratios",
-            join(
-                [say(_("{ratios} with {level} Wald intervals."), ratios=kinds, level=level), scope]
-            ),
-            [plot],
+            "ratios", join([caption, scope]), [Plot(alt, Axis(kind, "log"), Axis(), layers)]
         )

@@ -105,11 +105,9 @@ def _form(reading: Reading) -> Textual:
         return say(_("The data was read from the sheet “{sheet}”."), sheet=reading.sheet or "")
     if reading.format == "SQL":
         return _("The data was read from a database.")
-    return (
-        say(_("The data was read in the format of {format}."), format=reading.format)
-        if reading.format
-        else ""
-    )
+    if reading.format:
+        return say(_("The data was read in the format of {format}."), format=reading.format)
+    return ""
 
 
 def _header(reading: Reading) -> Textual:

@@ -13,41 +13,16 @@ from regreport.sections.phrases import with_unit
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
-    residuals, smooth, normal = (
-        model.plots.residuals,
-        model.plots.residual_smooth,
-        model.plots.normal,
-    )
+    residuals, normal = model.plots.residuals, model.plots.normal
+    smooth = model.plots.residual_smooth
     if not residuals or not normal:
         return
-    assumption = _(
-        "The tests and intervals above assume independent errors of equal variance and, in small "
-        "samples, a normal distribution."
-    )
-    if model.has_robust_errors:
-        assumption = _("The standard errors above do not assume equal variance.")
+    label, assumption = _label_and_assumption(model)
     reading = _(
         "If the model suits the data, the residuals form an even band around zero, with no curve "
         "or funnel, and follow the line of the Q-Q plot."
     )
     tilt = _("A penalty pulls fitted values towards the mean, so some upward tilt is expected.")
-    label = _("Weighted residual") if model.data.has_precision_weights else _("Residual")
-    if model.generalised:
-        label = (
-            _("Quantile residual")
-            if model.generalised.residual_kind == "quantile"
-            else _("Deviance residual")
-        )
-        assumption = (
-            _(
-                "Quantile residuals are normal if the model is right; for counts they include some "
-                "jitter."
-            )
-            if model.generalised.residual_kind == "quantile"
-            else _(
-                "A quasi family has no distribution, so these are standardised deviance residuals."
-            )
-        )
     yield Paragraph(join([reading, tilt] if model.penalisation else [assumption, reading]), "lead")
     against_fitted = Plot(
         _("Scatter plot of the residuals against the fitted values."),
@@ -81,12 +56,28 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     yield from influence.blocks(model)
 
 
-def _spread_and_leverage(model: Model) -> Iterator[Figure]:
-    spread, smooth, leverage = (
-        model.plots.scale_location,
-        model.plots.scale_smooth,
-        model.plots.leverage,
+def _label_and_assumption(model: Model) -> tuple[str, str]:
+    if model.generalised and model.generalised.residual_kind == "quantile":
+        return _("Quantile residual"), _(
+            "Quantile residuals are normal if the model is right; for counts they include some "
+            "jitter."
+        )
+    if model.generalised:
+        return _("Deviance residual"), _(
+            "A quasi family has no distribution, so these are standardised deviance residuals."
+        )
+    label = _("Weighted residual") if model.data.has_precision_weights else _("Residual")
+    if model.has_robust_errors:
+        return label, _("The standard errors above do not assume equal variance.")
+    return label, _(
+        "The tests and intervals above assume independent errors of equal variance and, in small "
+        "samples, a normal distribution."
     )
+
+
+def _spread_and_leverage(model: Model) -> Iterator[Figure]:
+    spread, leverage = model.plots.scale_location, model.plots.leverage
+    smooth = model.plots.scale_smooth
     if not spread or not leverage:
         return
     plots = [

@@ -29,32 +29,15 @@ def subtitle(model: Model) -> str:
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
-    if model.kind == "collinearity":
-        yield facts(model)
-    else:
-        if not model.generalised or (
-            model.generalised.converged and not model.generalised.separation
-        ):
-            yield _equation(model)
-        yield facts(model)
-        if model.degrees:
-            yield Paragraph(degrees.recommendation(model.degrees))
-        if model.generalised:
-            if sentences := generalised.quality(model, model.generalised):
-                yield Paragraph(sentences)
-            if model.terms and any(c.p_value is not None for c in model.slopes):
-                yield from effects.blocks(model)
-        elif model.penalisation:
-            yield Paragraph(
-                join([_penalised_quality(model), penalty.choice(model, model.penalisation)])
-            )
-            if penalty.kept(model):
-                yield from effects.blocks(model)
-        elif model.statistics.df_model and model.statistics.degeneracy in (None, "exact_fit"):
-            yield Paragraph(_quality(model))
-            yield from effects.blocks(model)
-        elif model.intercept and not model.statistics.df_model and not model.statistics.degeneracy:
-            yield Paragraph(_mean(model))
+    fit = model.generalised
+    has_estimates = not fit or (fit.converged and not fit.separation)
+    if model.kind != "collinearity" and has_estimates:
+        yield _equation(model)
+    yield facts(model)
+    if model.degrees:
+        yield Paragraph(degrees.recommendation(model.degrees))
+    if model.kind != "collinearity":
+        yield from _conclusions(model)
     yield findings.card(model)
     if model.penalisation and model.plots.residuals and "residuals" in results.sections:
         yield Paragraph(
@@ -64,6 +47,24 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
             ),
             "note",
         )
+
+
+def _conclusions(model: Model) -> Iterator[Block]:
+    statistics = model.statistics
+    if model.generalised:
+        if sentences := generalised.quality(model, model.generalised):
+            yield Paragraph(sentences)
+        if model.terms and any(slope.p_value is not None for slope in model.slopes):
+            yield from effects.blocks(model)
+    elif chosen := model.penalisation:
+        yield Paragraph(join([_penalised_quality(model), penalty.choice(model, chosen)]))
+        if penalty.kept(model):
+            yield from effects.blocks(model)
+    elif statistics.df_model and statistics.degeneracy in (None, "exact_fit"):
+        yield Paragraph(_quality(model))
+        yield from effects.blocks(model)
+    elif model.intercept and not statistics.df_model and not statistics.degeneracy:
+        yield Paragraph(_mean(model))
 
 
 def facts(model: Model) -> Facts:
@@ -99,13 +100,8 @@ def _equation(model: Model) -> Relation:
         estimates = dict(sorted(estimates.items(), key=lambda item: -sizes[item[0]]))
     weights = [(names.operand(name), estimate) for name, estimate in estimates.items() if estimate]
     like = Number(None, "plain", 12)
-    if (
-        sigma := 0.1
-        if model.generalised
-        else _typical_error(model)
-        if model.penalisation
-        else model.statistics.typical_error
-    ):
+    sigma = 0.1 if model.generalised else _typical_error(model)
+    if sigma:
         # Large terms that cancel need more digits, or the equation would not give the fit.
         terms_sizes = [
             abs(estimates.get(c.name, 0.0)) * math.hypot(c.mean, c.sd) for c in model.columns
@@ -114,13 +110,17 @@ def _equation(model: Model) -> Relation:
         like = Number(None, digits=min(max(digits, 4), 15))
     terms = linear_sum(constant, weights, like)
     offset = [say("+ {offset}", offset=model.offset)] if model.offset else []
-    left = say(_("fitted {response} ="), response=model.response or "")
-    left = generalised.equation_left(model, model.generalised) if model.generalised else left
+    if model.generalised:
+        left = generalised.equation_left(model, model.generalised)
+    else:
+        left = say(_("fitted {response} ="), response=model.response or "")
     return Relation([left, *terms, *offset])
 
 
 def _typical_error(model: Model) -> float | None:
-    """On rows that the fit has not seen."""
+    """That of a penalised fit is on rows that it has not seen."""
+    if not model.penalisation:
+        return model.statistics.typical_error
     error = model.statistics.loocv_mse or model.statistics.cv_mse
     return error**0.5 if error else None
 

@@ -29,7 +29,7 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if model.hypotheses:
         yield _hypotheses(model)
     if len(model.term_tests) > 1 and not model.statistics.degeneracy:
-        yield _term_tests(model)
+        yield _wald_tests(model) if model.generalised else _anova(model)
     yield from _figure(model)
     for factor in model.means:
         if all(row.estimate is None for row in factor.means):
@@ -62,25 +62,21 @@ def _hypotheses(model: Model) -> Table:
     return Table("hypotheses", _("Tests of linear hypotheses."), headers, body, notes)
 
 
-def _term_tests(model: Model) -> Table:
+def _wald_tests(model: Model) -> Table:
     names = Names(model)
-    if model.generalised:
-        rows: list[list[Textual]] = [
-            [
-                names.term(t.term),
-                Number(t.df, "count"),
-                f_number(t.statistic),
-                Number(t.p_value, "p"),
-            ]
-            for t in model.term_tests
-        ]
-        note = _(
-            "Each term is tested given all the others that do not contain it. F is Wald's χ² "
-            "over its df; a dash has no test."
-        )
-        return Table(
-            "type-two", _("Type II Wald tests."), [_("Term"), _("df"), "F", "p"], rows, [note]
-        )
+    body: list[list[Textual]] = [
+        [names.term(t.term), Number(t.df, "count"), f_number(t.statistic), Number(t.p_value, "p")]
+        for t in model.term_tests
+    ]
+    note = _(
+        "Each term is tested given all the others that do not contain it. F is Wald's χ² over its "
+        "df; a dash has no test."
+    )
+    return Table("type-two", _("Type II Wald tests."), [_("Term"), _("df"), "F", "p"], body, [note])
+
+
+def _anova(model: Model) -> Table:
+    names = Names(model)
     partial = dict(
         zip((column.name for column in model.columns), model.partial_correlations, strict=True)
     )
@@ -128,15 +124,9 @@ def _figure(model: Model) -> Iterator[Figure]:
             if m.conf_low is not None
         ]
         if rows:
+            alt = say(_("The adjusted means of {name}."), name=factor.factor)
             layer = Intervals(*zip(*rows, strict=True))
-            plots.append(
-                Plot(
-                    say(_("The adjusted means of {name}."), name=factor.factor),
-                    Axis(response),
-                    Axis(factor.factor),
-                    [layer],
-                )
-            )
+            plots.append(Plot(alt, Axis(response), Axis(factor.factor), [layer]))
     if not plots:
         return
     n_inputs = len(model.inputs)
@@ -170,11 +160,9 @@ def _lines(effect: Effect) -> list[Layer]:
 
 
 def _scale(model: Model) -> str:
-    return (
-        _(", on the scale of the {link} link").format(link=model.generalised.link)
-        if model.generalised
-        else ""
-    )
+    if not model.generalised:
+        return ""
+    return _(", on the scale of the {link} link").format(link=model.generalised.link)
 
 
 def _why_inestimable(model: Model) -> str:
@@ -197,7 +185,8 @@ def _means(model: Model, factor: FactorMeans) -> Table:
     notes = [
         _("Numbers are held at their means, and the levels of any other factor count equally.")
     ]
-    notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.means)
+    if any(row.std_error is None for row in factor.means):
+        notes.append(_why_inestimable(model))
     if factor.predicted and model.generalised:
         back = _("Each was found on the scale of the {link} link, and then taken back.")
         notes.append(back.format(link=model.generalised.link))
@@ -217,24 +206,21 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
         [*_cells(row), Number(row.statistic, "criterion"), Number(row.p_value, "p")]
         for row in factor.contrasts
     ]
-    notes = [
-        _(
-            "The p-values allow for the number of pairs by Holm's method, and the intervals by "
-            "Bonferroni's."
+    notes = []
+    if len(body) > 1:
+        notes.append(
+            _(
+                "The p-values allow for the number of pairs by Holm's method, and the intervals by "
+                "Bonferroni's."
+            )
         )
-    ] * (len(body) > 1)
-    notes += [_why_inestimable(model)] * any(row.std_error is None for row in factor.contrasts)
+    if any(row.std_error is None for row in factor.contrasts):
+        notes.append(_why_inestimable(model))
     caption = say(
         _("Differences between the adjusted means of {factor}{scale}."),
         scale=_scale(model),
         factor=factor.factor,
     )
-    headers = [
-        _("Levels"),
-        _("Difference"),
-        _("Std. error"),
-        *limit_headers(model),
-        test_letter(model),
-        "p",
-    ]
+    headers: list[Textual] = [_("Levels"), _("Difference"), _("Std. error")]
+    headers += [*limit_headers(model), test_letter(model), "p"]
     return Table("contrasts", caption, headers, body, notes, linked=range(1, 5))

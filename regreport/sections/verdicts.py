@@ -146,13 +146,7 @@ def _under(finding: Finding, model: Model, kind: str, other: Alternative) -> Tex
         if finding.values["largest_ratio"] - finding.values["least_ratio"] > 0.01
         else _("{kind} standard errors are {low} times those shown.")
     )
-    ratios = say(
-        span,
-        kind=kind,
-        low=low,
-        high=high,
-    )
-    return join([ratios, _changes(finding, model, other)])
+    return join([say(span, kind=kind, low=low, high=high), _changes(finding, model, other)])
 
 
 def _changes(finding: Finding, model: Model, other: Alternative) -> Text:
