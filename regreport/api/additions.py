@@ -72,4 +72,6 @@ def _cell(value: object) -> str | int | float:
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, Integral):
         return int(value) if abs(int(value)) < 10**15 else str(value)
-    return float(value) if math.isfinite(value) else "∞" if float(value) > 0 else "−∞"
+    if math.isfinite(value):
+        return float(value)
+    return "∞" if float(value) > 0 else "−∞"

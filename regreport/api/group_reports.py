@@ -95,9 +95,8 @@ class GroupReports:
             _log.info("Group %r: %s", group.value, group.failure or "done")
             if group.failure:
                 self.failures[group.value] = group.failure
-                group = (
-                    replace(group, failure=_WITHHELD) if self._plan.layout.rows == "none" else group
-                )
+                if self._plan.layout.rows == "none":
+                    group = replace(group, failure=_WITHHELD)
             groups.append(group)
             for target in files:
                 if os.path.realpath(target).casefold() in taken:
@@ -107,12 +106,7 @@ class GroupReports:
             batch.stage_all(files, inputs)
         if len(self.failures) == len(groups):
             raise nothing_fitted(self.failures)
-        links = {
-            formats[path]: Path(os.path.relpath(pattern, path.parent))
-            .as_posix()
-            .partition(GROUP)[::2]
-            for path, pattern in patterns.items()
-        }
+        links = {formats[path]: _link(pattern, path) for path, pattern in patterns.items()}
         earlier = [group.value for group in baseline.groups] if baseline else []
         vanished = [value for value in earlier if value not in grouping.rows]
         layout = self._plan.layout
@@ -192,6 +186,12 @@ def _pattern(path: outputs.AnyPath) -> str:
     return str(given if GROUP in given.name else given.with_suffix("") / f"{GROUP}{given.suffix}")
 
 
+def _link(pattern: str, index: Path) -> tuple[str, str]:
+    """What stands before and after a group's name in its address, as seen from the index."""
+    before, _group, after = Path(os.path.relpath(pattern, index.parent)).as_posix().partition(GROUP)
+    return before, after
+
+
 def _render(
     plan: ReportPlan,
     source: Source,
@@ -215,9 +215,8 @@ def _render(
         )
         files = report.files({Path(p.replace(GROUP, group.file)): f for p, f in formats.items()})
     except Exception as error:  # Whatever befalls one group, the others are still written.
-        return replace(
-            group, failure=str(error) if isinstance(error, RegreportError) else repr(error)
-        ), {}
+        cause = str(error) if isinstance(error, RegreportError) else repr(error)
+        return replace(group, failure=cause), {}
     return replace(group, models=snapshots(results), findings=report.findings), files
 
 

@@ -139,9 +139,8 @@ def _by_variable(name: str, given: object, example: str) -> dict[str, str]:
 
 
 def _sections(kept: Any, omitted: Any) -> list[str]:
-    kept, omitted = (
-        [v] if isinstance(v, str) else v for v in (SECTION_NAMES if kept is None else kept, omitted)
-    )
+    kept = SECTION_NAMES if kept is None else kept
+    kept, omitted = ([names] if isinstance(names, str) else names for names in (kept, omitted))
     for name in (*kept, *omitted):
         require_choice("A section", name, SECTION_NAMES)
     if not (names := [name for name in SECTION_NAMES if name in kept and name not in omitted]):

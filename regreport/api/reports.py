@@ -162,11 +162,9 @@ class Report(Written):
             style=layout.style,
             additions=list(layout.additions),
         )
-        return cls(
-            in_its_language(results) if layout.style.lang != "en" else results,
-            inputs,
-            layout.templates,
-        )
+        if layout.style.lang != "en":
+            results = in_its_language(results)
+        return cls(results, inputs, layout.templates)
 
     def add(
         self,
@@ -187,7 +185,7 @@ class Report(Written):
 
     def placed_findings(self) -> list[tuple[str, Finding]]:
         models = self.results.featured
-        return [(m.name * (len(models) > 1), finding) for m in models for finding in m.findings]
+        return [(m.name if len(models) > 1 else "", f) for m in models for f in m.findings]
 
     def summary(self) -> str:
         """The text that the command line prints."""
@@ -223,8 +221,8 @@ def _named(models: list[Model], layout: Layout) -> list[Model]:
     own = [variable_names(model) for model in models]
     known = dict.fromkeys(name for names in own for name in sorted(names))
     for option, given in (("labels", layout.labels), ("units", layout.units)):
-        for name in () if layout.spare_names else given:
-            if name not in known:
+        for name in given:
+            if name not in known and not layout.spare_names:
                 raise UsageError(
                     f"{option} names {name!r}, which is in no model. "
                     f"{suggestion(name, known, 'variables')}"

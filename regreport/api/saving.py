@@ -42,9 +42,8 @@ class Saveable(ABC):
         files: dict[Path, bytes] = {}
         for path, format in destinations.items():
             content, beside = self._rendered(format, path.stem)
-            files |= {path.parent / name: figure for name, figure in beside.items()} | {
-                path: content
-            }
+            files |= {path.parent / name: figure for name, figure in beside.items()}
+            files[path] = content
         return files
 
     def to_bytes(self, format: str) -> bytes:
@@ -60,7 +59,7 @@ class Part(Saveable):
         self, pages: Pages, block: Table | Figure, lang: str, inputs: Sequence[Path]
     ) -> None:
         self._pages, self._block, self._lang, self._inputs = pages.only(block), block, lang, inputs
-        sheet = ["xlsx"] * isinstance(block, Table)
+        sheet = ["xlsx"] if isinstance(block, Table) else []
         self._formats = ["tex", "md", "html", "docx", *sheet, *formats.IMAGES]
         self.name = pages.names[block]
         with speaking(lang):

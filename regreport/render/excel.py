@@ -75,9 +75,8 @@ def _table(sheet: Any, pages: Pages, table: Table, look: Look) -> None:
             look(bold=True, top=2, bottom=1, align=align, indent=indent),
         )
         for row, (cell, values) in enumerate(zip(column.cells, table.rows, strict=True), 1):
-            style = functools.partial(
-                look, align=align, indent=indent, bottom=2 * (row == len(table.rows))
-            )
+            rule = 2 if row == len(table.rows) else 0
+            style = functools.partial(look, align=align, indent=indent, bottom=rule)
             _write(sheet, (_HEADER_ROW + row, place), values[place], cell, style)
     for row, note in enumerate(filter(None, table.notes), _HEADER_ROW + len(table.rows) + 2):
         sheet.write_string(row, 0, plain(note), look(font_color=palette.MUTED))
@@ -88,7 +87,7 @@ def _write(sheet: Any, place: tuple[int, int], content: Textual, cell: Cell, loo
     """Only `write_string` takes text, so none is ever read as a formula or an address."""
     value, number = value_of(content), number_in(content)
     if isinstance(value, datetime.datetime) and value >= _FIRST_DATE:
-        pattern = "yyyy-mm-dd" + " hh:mm" * bool(value.hour or value.minute)
+        pattern = "yyyy-mm-dd hh:mm" if value.hour or value.minute else "yyyy-mm-dd"
         sheet.write_datetime(*place, value, look(num_format=pattern))
     elif number and isinstance(value, int | float):
         fill = {"bg_color": cell.fill} if cell.fill else {}
@@ -106,8 +105,10 @@ def _pattern(number: Number, cell: Cell) -> str:
     if not cell.is_number or number.style == "plain":
         return "General"
     decimals = len(found[1]) if (found := re.match(r"[.,](\d+)", cell.tail)) else 0
-    pattern = "0" + ("." + "0" * decimals) * bool(decimals)
+    pattern = "0." + "0" * decimals if decimals else "0"
     pattern = f"{pattern}E+00" if "×" in cell.tail else f"#,##{pattern}"
     if number.style == "bracketed":
         return f'"("{pattern}")"'
-    return pattern + "%" * (number.style == "percent") + f'"{number.mark}"' * bool(number.mark)
+    if number.style == "percent":
+        pattern += "%"
+    return f'{pattern}"{number.mark}"' if number.mark else pattern

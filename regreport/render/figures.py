@@ -39,6 +39,7 @@ _USUAL_MARGINS = 0.75
 _HEAT_HEIGHT = 4.2
 _MOST_HEIGHT = 6.0
 _MOST_LABEL_LINES = 3
+_TICK_STYLES: dict[str, Style] = {"date": "date", "whole": "count"}
 
 _STYLE: Any = {
     "font.size": _FONT_SIZE,
@@ -145,15 +146,13 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
 
     y_lines = [line for label in y_ticks.labels for line in label.split("\n")]
     y_label = _wrap(plain(plot.y.label), inner_height, _MOST_LABEL_LINES)
-    tick_room = _PAD + _DIGIT * max(map(printed_width, y_lines), default=0)
+    tick_room = _PAD + _widest(y_lines)
     left = tick_room + _height(y_label) + _PAD
     inner_width = width - left - 2 * _PAD
     if isinstance(named, HeatMap):
         inner_height = _HEAT_HEIGHT if named.names else inner_width
     x_ticks = _ticks(axes, "x", plot.x, inner_width)
-    inner_width -= max(
-        0.0, _DIGIT * max(map(printed_width, x_ticks.labels), default=0) / 2 - 2 * _PAD
-    )
+    inner_width -= max(0.0, _widest(x_ticks.labels) / 2 - 2 * _PAD)
     x_label = _wrap(plain(plot.x.label), inner_width, _MOST_LABEL_LINES)
     bottom = _PAD + _LINE + _height(x_label) + _PAD / 2
     bottom += _add_legend(axes, width)
@@ -203,10 +202,10 @@ def _add_legend(axes: Axes, width: float) -> float:
     labels = axes.get_legend_handles_labels()[1]
     if not labels:
         return 0.0
-    entry = _DIGIT * max(map(printed_width, labels)) + 0.45
-    rows = -(-len(labels) // max(int(width / entry), 1))
+    entry = _widest(labels) + 0.45
+    rows = math.ceil(len(labels) / max(int(width / entry), 1))
     axes.figure.legend(
-        loc="lower center", ncols=-(-len(labels) // rows), frameon=False, borderaxespad=0,
+        loc="lower center", ncols=math.ceil(len(labels) / rows), frameon=False, borderaxespad=0,
         labelspacing=0.25, columnspacing=1.2, handletextpad=0.2,
     )  # fmt: skip
     return rows * _LINE + _PAD
@@ -220,8 +219,7 @@ def _ticks(axes: Axes, which: str, axis: Axis, length: float) -> Ticks:
     for most in range(7 if length > 3 else 6, 0, -1):
         locate = _log_ticks if axis.scale == "log" and high > 5 * low else _even_ticks
         ticks = locate(low, high, most, axis)
-        widest = _DIGIT * max(map(printed_width, ticks.labels), default=0)
-        if not is_x or widest + _PAD < length * ticks.spacing:
+        if not is_x or _widest(ticks.labels) + _PAD < length * ticks.spacing:
             break
     (axes.set_xlim if is_x else axes.set_ylim)(limits)
     return ticks
@@ -231,15 +229,11 @@ def _even_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
     locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=axis.scale == "whole", min_n_ticks=1)
     ticks = np.asarray(locator.tick_values(low, high))
     step = float(ticks[-1] - ticks[-2]) if len(ticks) > 1 else high - low
-    shown = np.where(np.abs(ticks) < 1e-6 * step, 0.0, ticks)[
-        (low <= ticks) & (ticks <= high)
-    ].tolist()
-    style: Style = "date" if axis.scale == "date" else "count" if axis.scale == "whole" else "plain"
-    return Ticks(
-        shown,
-        [write(Number(tick, style, 2, resolution=step)) for tick in shown],
-        step / (high - low),
-    )
+    ticks = ticks[(low <= ticks) & (ticks <= high)]
+    shown = np.where(np.abs(ticks) < 1e-6 * step, 0.0, ticks).tolist()
+    style = _TICK_STYLES.get(axis.scale, "plain")
+    labels = [write(Number(tick, style, 2, resolution=step)) for tick in shown]
+    return Ticks(shown, labels, step / (high - low))
 
 
 def _log_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
@@ -264,6 +258,10 @@ def _wrap(label: str, room: float, most_lines: int) -> str:
         short = f"{label[:half]}…{label[-half:]}"
         lines = [short[i : i + characters] for i in range(0, len(short), max(characters, 8))]
     return "\n".join(lines)
+
+
+def _widest(labels: list[str]) -> float:
+    return _DIGIT * max(map(printed_width, labels), default=0)
 
 
 def _height(label: str) -> float:

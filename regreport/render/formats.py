@@ -51,9 +51,8 @@ def _figure_folder(stem: str) -> str:
     """A name that TeX can take, and that no other stem gives."""
     safe = re.sub(r"[^A-Za-z0-9_-]+", "-", stem)
     if safe != stem:
-        safe = (
-            f"{safe.strip('-')}-{hashlib.sha256(stem.encode(errors='replace')).hexdigest()[:8]}"
-        ).lstrip("-")
+        digest = hashlib.sha256(stem.encode(errors="replace")).hexdigest()[:8]
+        safe = f"{safe.strip('-')}-{digest}".lstrip("-")
     return f"{safe}-figures"
 
 

@@ -1,14 +1,10 @@
 """A LaTeX document with booktabs tables, or one table or figure as a fragment."""
 
-import functools
-
 from markupsafe import Markup
 
 from regreport.render import tex_text, typesetter
 from regreport.render.pages import Pages
-from regreport.render.tables import panels
 from regreport.render.templating import Dialect
-from regreport.render.text import printed_width
 
 # In digits of the tables' font.
 _ROOM = 101
@@ -18,7 +14,6 @@ _LATEX = Dialect(
     "tex",
     tex_text.escaped,
     {
-        "panels": functools.partial(panels, room=_ROOM, measure=printed_width),
         "formula": lambda node: Markup(tex_text.formula(node)),
         "scripts": tex_text.scripts,
         # An address is already quoted, so only its % could act on TeX.
@@ -30,6 +25,7 @@ _LATEX = Dialect(
         "variable_start_string": "<<", "variable_end_string": ">>",
         "comment_start_string": "<#", "comment_end_string": "#>",
     },
+    room=_ROOM,
 )  # fmt: skip
 
 

@@ -1,14 +1,11 @@
 """Markdown with pipe tables and $$ equations, as GitHub and Pandoc read it."""
 
-import functools
-import math
 import re
 from urllib.parse import quote
 
 from markupsafe import Markup
 
 from regreport.render.pages import Pages
-from regreport.render.tables import panels
 from regreport.render.templating import Dialect
 from regreport.render.tex_text import formula
 
@@ -31,11 +28,5 @@ def _escaped(value: object) -> str:
 
 
 _MARKDOWN = Dialect(
-    "md",
-    "md",
-    _escaped,
-    {
-        "panels": functools.partial(panels, room=math.inf, measure=len),
-        "formula": lambda node: Markup(formula(node)),
-    },
+    "md", "md", _escaped, {"formula": lambda node: Markup(formula(node))}, measure=len
 )

@@ -147,8 +147,11 @@ def _share(value: float, decimals: int) -> str:
 
 
 def _percent(share: float) -> str:
-    bound = ">" if 0.9995 <= share < 1 else "<" if 0 < share < 0.0005 else ""
-    return bound + _fixed({">": 99.9, "<": 0.1}.get(bound, 100 * share), 1) + current().percent
+    if 0.9995 <= share < 1:
+        return f">{_percent(0.999)}"
+    if 0 < share < 0.0005:
+        return f"<{_percent(0.001)}"
+    return _fixed(100 * share, 1) + current().percent
 
 
 def _from_logarithm(logarithm: float, digits: int) -> str:

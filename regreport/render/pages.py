@@ -7,7 +7,6 @@ import functools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +42,7 @@ class Pages:
         self.numbers = {
             block: number
             for named in (self.tables, self.figures)
-            for block, number in zip(named.values(), count(1))
+            for number, block in enumerate(named.values(), 1)
         }
         self._ordered: dict[Plot, Callable[[], Picture]] = {}
 
@@ -57,9 +56,11 @@ class Pages:
 
     def label(self, block: Table | Figure, continued: bool = False) -> str:
         """As "Table 2."."""
+        if self.alone:
+            return ""
         noun = self.words["table" if isinstance(block, Table) else "figure"]
-        label = f"{noun} {self.numbers[block]}" + f" {self.words['continued']}" * continued
-        return "" if self.alone else f"{label}."
+        label = f"{noun} {self.numbers[block]}"
+        return f"{label} {self.words['continued']}." if continued else f"{label}."
 
     def caption(self, block: Table | Figure) -> Text:
         return join([self.label(block), block.caption])
@@ -82,7 +83,7 @@ class Pages:
         """A figure as one picture, or as several if it would not fit a page, by name."""
         parts = sheets.paged([self._drawing(plot) for plot in figure.plots])
         name = self.names[figure]
-        return {name + f"-part-{k}" * (k > 1): sheet for k, sheet in enumerate(parts, 1)}
+        return {f"{name}-part-{k}" if k > 1 else name: sheet for k, sheet in enumerate(parts, 1)}
 
     def pictures(self) -> Iterator[tuple[str, Picture]]:
         """All that a format may keep as files, each drawn as it is asked for."""
@@ -116,7 +117,9 @@ def _named(document: Document, kind: type[Any]) -> dict[str, Any]:
     for section in document.sections:
         for block in section.blocks:
             if isinstance(block, kind):
-                name = f"{section.name}-" * section.name.startswith("model-") + block.name
+                name = block.name
+                if section.name.startswith("model-"):
+                    name = f"{section.name}-{name}"
                 seen[name] += 1
-                named[name + f"-{seen[name]}" * (seen[name] > 1)] = block
+                named[f"{name}-{seen[name]}" if seen[name] > 1 else name] = block
     return named

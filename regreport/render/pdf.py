@@ -1,13 +1,9 @@
 """A PDF, set by Typst from a Jinja2 template; or a table alone as an image."""
 
-import functools
-
 from regreport.errors import OutputError
 from regreport.render import typesetter
 from regreport.render.pages import Pages
-from regreport.render.tables import panels
 from regreport.render.templating import Dialect
-from regreport.render.text import printed_width
 
 _ROOM = 110
 
@@ -36,6 +32,4 @@ def _literal(value: object) -> str:
     return '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-_TYPST = Dialect(
-    "pdf", "typ", _literal, {"panels": functools.partial(panels, room=_ROOM, measure=printed_width)}
-)
+_TYPST = Dialect("pdf", "typ", _literal, room=_ROOM)

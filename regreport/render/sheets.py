@@ -29,22 +29,14 @@ def joined(plots: Sequence[Picture]) -> Picture:
     parts, top = list[bytes](), 0.0
     for row in _rows(plots):
         for column, plot in enumerate(row):
-            place = (
-                f'<g transform="translate({72 * column * (plot.width + _GAP):.2f} {72 * top:.2f})">'
-            )
-            parts += (
-                place.encode(),
-                _OPENING.sub(b"", plot.svg, 1).rpartition(b"</svg>")[0],
-                b"</g>",
-            )
+            left = column * (plot.width + _GAP)
+            place = f'<g transform="translate({72 * left:.2f} {72 * top:.2f})">'
+            content = _OPENING.sub(b"", plot.svg, 1).rpartition(b"</svg>")[0]
+            parts += place.encode(), content, b"</g>"
         top += max(plot.height for plot in row) + _GAP
     ground = b'<rect width="100%" height="100%" fill="#fff"/>'
-    return Picture(
-        join(plot.alt for plot in plots),
-        svg_of(ground + b"".join(parts), width, height),
-        width,
-        height,
-    )
+    svg = svg_of(ground + b"".join(parts), width, height)
+    return Picture(join(plot.alt for plot in plots), svg, width, height)
 
 
 def svg_of(content: bytes, width: float, height: float) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -99,7 +100,7 @@ def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[P
     if table.links:
         linked = zip(stub.cells, table.links, strict=True)
         stub = replace(stub, cells=[replace(cell, link=link) for cell, link in linked])
-    sizes = [-(-len(others) // count) for count in range(1, len(others) + 1)] or [1]
+    sizes = [math.ceil(len(others) / count) for count in range(1, len(others) + 1)] or [1]
     if table.best_break:
         sizes.insert(1, table.best_break - 1)
     for size in sizes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import functools
+import math
 import re
 import traceback
 from collections.abc import Callable, Mapping
@@ -16,7 +17,8 @@ from markupsafe import Markup
 
 from regreport.errors import OutputError, suggestion
 from regreport.render import palette
-from regreport.render.text import plain
+from regreport.render.tables import panels
+from regreport.render.text import plain, printed_width
 
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel; beside it in a checkout.
@@ -27,13 +29,18 @@ TEMPLATES = (
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
-    """A format's templates. Every value that they write goes through `escape`."""
+    """A format's templates. Every value that they write goes through `escape`.
+
+    A table is split into panels no wider than `room`, in the units of `measure`.
+    """
 
     folder: str
     suffix: str
     escape: Callable[[Any], str]
     helpers: Mapping[str, Any] = field(default_factory=dict)
     syntax: Mapping[str, str] = field(default_factory=dict)
+    room: float = math.inf
+    measure: Callable[[str], float] = printed_width
 
     def fill(self, name: str, own: Path | None, context: Mapping[str, Any]) -> str:
         """`own` is a folder of the user's templates."""
@@ -97,7 +104,8 @@ def _environment(dialect: Dialect, own: Path | None) -> jinja2.Environment:
     )
     environment.filters["plain"] = plain
     environment.filters["kind"] = lambda block: type(block).__name__.lower()
-    environment.globals.update(palette=palette, **dialect.helpers)
+    split = functools.partial(panels, room=dialect.room, measure=dialect.measure)
+    environment.globals.update(palette=palette, panels=split, **dialect.helpers)
     return environment
 
 

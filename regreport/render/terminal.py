@@ -1,10 +1,9 @@
 """Plain text, for a terminal or a log."""
 
-import functools
 import textwrap
 
 from regreport.render.pages import Pages
-from regreport.render.tables import Cell, Column, panels
+from regreport.render.tables import Cell, Column
 from regreport.render.templating import Dialect
 from regreport.render.text import cell_width
 
@@ -33,9 +32,7 @@ _TEXT = Dialect(
     "text",
     "txt",
     str,
-    {
-        "panels": functools.partial(panels, room=_WIDTH + 20, measure=cell_width),
-        "aligned": _aligned,
-        "wrapped": _wrapped,
-    },
+    {"aligned": _aligned, "wrapped": _wrapped},
+    room=_WIDTH + 20,
+    measure=cell_width,
 )

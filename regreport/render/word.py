@@ -13,7 +13,6 @@ from regreport.errors import OutputError
 from regreport.extras import require
 from regreport.render import typesetter
 from regreport.render.pages import Pages
-from regreport.render.tables import panels
 from regreport.render.templating import Dialect
 from regreport.render.text import plain, printed_width
 
@@ -24,15 +23,7 @@ _ROOM = 110
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _THUMBNAIL = "http://schemas.openxmlformats.org/package/2006/relationships/metadata/thumbnail"
 
-_WORD = Dialect(
-    "docx",
-    "xml",
-    escape,
-    {
-        "panels": functools.partial(panels, room=_ROOM, measure=printed_width),
-        "width_of": printed_width,
-    },
-)
+_WORD = Dialect("docx", "xml", escape, {"width_of": printed_width}, room=_ROOM)
 
 
 def render(pages: Pages) -> bytes:
