@@ -250,13 +250,13 @@ def _log_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
 
 
 def _wrap(label: str, room: float, most_lines: int) -> str:
-    characters = int(room / _DIGIT * len(label) / max(printed_width(label), 1.0) * 1.08)
-    lines = textwrap.wrap(label, max(characters, 8))
+    characters = max(int(room / _DIGIT * len(label) / max(printed_width(label), 1.0) * 1.08), 8)
+    lines = textwrap.wrap(label, characters)
     if len(lines) > most_lines:
         # Long names tend to differ at their ends, so keep both.
-        half = max(characters, 8) * most_lines // 2 - 2
+        half = characters * most_lines // 2 - 2
         short = f"{label[:half]}…{label[-half:]}"
-        lines = [short[i : i + characters] for i in range(0, len(short), max(characters, 8))]
+        lines = [short[i : i + characters] for i in range(0, len(short), characters)]
     return "\n".join(lines)
 
 

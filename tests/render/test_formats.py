@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 
 import regreport as rr
+from regreport.document.plots import Axis, Intervals, Plot
 from regreport.render import figures
 from regreport.results.model import Results
 from tests.render.reports import AWKWARD, BUILDERS, html_text, pdf_pages, pdf_text, rendered, report
@@ -131,3 +132,11 @@ def test_a_figure_does_not_depend_on_those_drawn_before_it():
         for part in reversed(list(again.figures.values())):
             part.to_bytes("svg")
         assert again.to_bytes("html") == drawn
+
+
+def test_a_shortened_label_of_wide_characters_loses_only_its_middle():
+    label = "".join(map(chr, range(0x4E00, 0x4E28)))
+    plot = Plot("", Axis(), Axis(label), [Intervals(["a"], [1], [0], [2])])
+    drawn = "".join(re.findall("[\u4e00-\u9fff…]", figures.draw(plot, figures.WIDE).svg.decode()))
+    start, _, end = drawn.partition("…")
+    assert end and label.startswith(start) and label.endswith(end)
