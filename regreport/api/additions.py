@@ -6,11 +6,13 @@ import math
 import os
 import sys
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from regreport.api import images
+from regreport.api.data import open_data
 from regreport.api.layout import require_text
 from regreport.errors import UsageError, require_choice
 from regreport.options import PLACES
@@ -43,6 +45,17 @@ def addition(content: object, after: str, title: str | None, caption: str | None
     )
 
 
+def as_typed(path: Path) -> Any:
+    """A table to show rather than to model, so its total stays, and so does a code such as 007."""
+    import pandas as pd
+
+    source = open_data(path, {"footer": 0})
+    numbered = source.renamed([*map(str, range(len(source.column_names)))])
+    texts = [numbered.as_written(key) for key in numbered.column_names]
+    columns = [pd.Series(pd.Categorical.from_codes(t.codes, pd.Index(t.levels))) for t in texts]
+    return pd.concat(columns, axis=1).set_axis(source.column_names, axis=1)
+
+
 def _with_table(place: Addition, frame: Any) -> Addition:
     if not 0 < frame.size <= _MOST_CELLS:
         raise UsageError(
@@ -50,7 +63,8 @@ def _with_table(place: Addition, frame: Any) -> Addition:
         )
     index = frame.index
     # An index that only counts the rows says nothing.
-    levels = range(0 if index.name is None and index.dtype.kind == "i" else index.nlevels)
+    counts = index.name is None and set(index) == set(range(len(index)))
+    levels = range(0 if counts else index.nlevels)
     headers = [*(index.names[k] for k in levels), *frame.columns]
     columns = [*map(index.get_level_values, levels), *(column for _, column in frame.items())]
     cells = (

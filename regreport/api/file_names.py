@@ -25,7 +25,7 @@ def file_names(values: Collection[str]) -> dict[str, str]:
             return value
         digest = hashlib.sha256(value.encode(errors="surrogatepass")).hexdigest()[:12]
         stem = re.sub(r"\W+", "-", value)[:24].strip("-") or "group"
-        return f"{stem}~{digest}"
+        return f"{stem}+{digest}"
 
     return {value: name(value) for value in values}
 

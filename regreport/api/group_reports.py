@@ -57,7 +57,7 @@ class GroupReports:
         title: str | None = None,
         caption: str | None = None,
     ) -> Self:
-        """As `Report.add`, to every group's report."""
+        """As `Report.add`, to each group's report and, if after the title, to the index."""
         added = [*self._plan.layout.additions, addition(content, after, title, caption)]
         self._plan = self._plan.with_layout(additions=added)
         return self
@@ -75,6 +75,9 @@ class GroupReports:
     def index(self) -> Index:
         """The comparison of the groups alone, with no file written."""
         return self.stage([], outputs.Batch())
+
+    def _repr_html_(self) -> str:
+        return self.index()._repr_html_()
 
     def stage(
         self,
@@ -118,6 +121,7 @@ class GroupReports:
             created=created,
             paper=layout.paper,
             style=layout.style,
+            additions=[added for added in layout.additions if added.after == "title"],
             data=source.name if source.path else None,
             by=grouping.by,
             n_ungrouped=grouping.n_ungrouped,

@@ -107,7 +107,10 @@ def _raster(content: bytes) -> tuple[str, bytes, float, float]:
 
     with Raster.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as image:
         kind = "png" if image.format == "PNG" else "jpeg"
-        upright = ImageOps.exif_transpose(image).convert("RGBA" if kind == "png" else "RGB")
+        upright = ImageOps.exif_transpose(image)
+    if upright.mode.startswith("I"):  # 16 bits of grey, which `convert` would clip to 8.
+        upright = upright.convert("I").point(lambda grey: grey / 256).convert("L")
+    upright = upright.convert("RGBA" if kind == "png" else "RGB")
     upright.info.clear()
     upright.save(saved := io.BytesIO(), kind, quality=95)
     return kind, saved.getvalue(), *upright.size

@@ -121,11 +121,20 @@ def _templates(given: object) -> Path | None:
     if not isinstance(given, str | os.PathLike):
         raise UsageError(f"templates is the path of a folder, not {type(given).__name__}.")
     folder = Path(given).expanduser().absolute()
-    if not any(os.path.isfile(folder / name) for name in templating.ours()):
+    if not (
+        files := [folder / name for name in templating.ours() if os.path.isfile(folder / name)]
+    ):
         raise UsageError(
             f"{given} has no template, such as html/blocks.html. To get some to start from, run: "
             "regreport templates FOLDER"
         )
+    for path in files:
+        try:
+            path.read_text("utf-8")
+        except (OSError, UnicodeError) as error:
+            raise UsageError(
+                f"Cannot read the template {path}: {error}. Save it as UTF-8."
+            ) from None
     return Path(os.path.normpath(folder))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import regreport
 from regreport.api import outputs
-from regreport.api.additions import addition
+from regreport.api.additions import addition, as_typed
 from regreport.api.data import checked_options, wanted_names
 from regreport.api.group_reports import GROUP, index_path
 from regreport.api.layout import Layout
@@ -152,8 +152,7 @@ class Job:
             content = self._place(self._parameters.in_text(content))
             for path in self.destinations:
                 outputs.refuse_input(path, [content])
-        if kinds == ["table"]:  # Its total is there to be shown.
-            content = regreport.read(content, footer=0).reset_index(drop=True)
+        content = as_typed(content) if kinds == ["table"] else content
         return addition(
             content, table.get("after", PLACES[-1]), table.get("title"), table.get("caption")
         )

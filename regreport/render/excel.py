@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from regreport.document.blocks import Table
+from regreport.document.blocks import Card, Paragraph, Table
 from regreport.document.text import Number, Textual
 from regreport.extras import require
 from regreport.render import palette
@@ -21,6 +21,7 @@ xlsxwriter = require("xlsxwriter", "office", "A workbook")
 
 _MOST_NAME_CHARACTERS = 31
 _WIDTHS = 10, 50
+_CHECK_WIDTHS = 20, 10, 28, 90
 _HEADER_ROW = 1
 _FIRST_DATE = datetime.datetime(1900, 3, 1)
 
@@ -39,6 +40,11 @@ def render(pages: Pages) -> bytes:
         }
         if not pages.alone:
             _contents(book.add_worksheet(pages.words["contents"]), pages, names, look)
+        cards = [
+            (s.title, b) for s in pages.document.sections for b in s.blocks if isinstance(b, Card)
+        ]
+        if cards:
+            _checks(book.add_worksheet("checks"), cards, look)
         for table, name in names.items():
             _table(book.add_worksheet(name), pages, table, look)
     return saved.getvalue()
@@ -50,6 +56,10 @@ def _contents(sheet: Any, pages: Pages, names: dict[Table, str], look: Look) -> 
         0, 0, plain(document.title), look(bold=True, font_size=14, font_color=accent)
     )
     lines = [*filter(None, map(plain, [document.subtitle, pages.setup.author, document.byline]))]
+    opening = (
+        block for section in document.sections if not section.title for block in section.blocks
+    )
+    lines += (plain(block.text) for block in opening if isinstance(block, Paragraph))
     for row, line in enumerate(lines, 1):
         sheet.write_string(row, 0, line)
     for row, (table, name) in enumerate(names.items(), len(lines) + 2):
@@ -57,6 +67,19 @@ def _contents(sheet: Any, pages: Pages, names: dict[Table, str], look: Look) -> 
         sheet.write_string(row, 1, plain(pages.caption(table)))
     sheet.set_column(0, 0, _MOST_NAME_CHARACTERS)
     sheet.hide_gridlines(2)
+
+
+def _checks(sheet: Any, cards: list[tuple[str, Card]], look: Look) -> None:
+    """The tables must not travel without the warnings about them."""
+    callouts = ((section, callout) for section, card in cards for callout in card.callouts)
+    for row, (section, callout) in enumerate(callouts):
+        for place, words in enumerate([section, callout.badge, callout.title, callout.text]):
+            colour = palette.TONES[callout.tone] if place == 1 else palette.INK
+            sheet.write_string(
+                row, place, plain(words), look(text_wrap=True, valign="top", font_color=colour)
+            )
+    for place, width in enumerate(_CHECK_WIDTHS):
+        sheet.set_column(place, place, width)
 
 
 def _table(sheet: Any, pages: Pages, table: Table, look: Look) -> None:

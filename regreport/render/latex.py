@@ -9,6 +9,12 @@ from regreport.render.templating import Dialect
 # In digits of the tables' font.
 _ROOM = 101
 
+
+def _address(link: str) -> Markup:
+    """Of the compiled file. It is already quoted, so only its % could act on TeX."""
+    return Markup(link.removesuffix(".tex").replace("%", r"\%") + ".pdf")
+
+
 _LATEX = Dialect(
     "tex",
     "tex",
@@ -16,8 +22,7 @@ _LATEX = Dialect(
     {
         "formula": lambda node: Markup(tex_text.formula(node)),
         "scripts": tex_text.scripts,
-        # An address is already quoted, so only its % could act on TeX.
-        "address": lambda link: Markup(link.replace("%", r"\%")),
+        "address": _address,
     },
     # Jinja2's own braces would be lost among TeX's.
     {

@@ -59,7 +59,9 @@ def write_column(numbers: Sequence[Number]) -> list[str]:
     general = [n for n in numbers if n.style == "general" and n.value]
     leading = [n for n in general if not _is_slight(n)] or general
     exponents = [_exponent(n.value or 0.0, _digits(n)) for n in leading]
-    if not leading or any(exponent not in _FIXED_EXPONENTS for exponent in exponents):
+    if not leading:
+        return [*map(write, numbers)]
+    if any(exponent not in _FIXED_EXPONENTS for exponent in exponents):
         return [write(number, _FIXED_BESIDE_POWERS) for number in numbers]
     wanted = [max(0, _digits(n) - 1 - e) for n, e in zip(leading, exponents, strict=True)]
     if max(wanted) - min(wanted) > _SHARED_RANGE:

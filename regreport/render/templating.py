@@ -53,7 +53,13 @@ class Dialect:
             default |= _macros(environment.get_template(f"default/{macros}"), context)
             blocks |= default
             if own and (own / macros).exists():
-                blocks |= _macros(environment.get_template(macros), context)
+                if not (theirs := _macros(environment.get_template(macros), context)):
+                    start, end = environment.block_start_string, environment.block_end_string
+                    raise OutputError(
+                        f"The template {own / macros} has no macro, and so would change nothing. "
+                        f"In this format, one starts as {start} macro title() {end}."
+                    )
+                blocks |= theirs
                 _refuse_strangers(own / macros, blocks, default)
             return environment.get_template(f"{self.folder}/{name}.{self.suffix}").render(context)
         except OutputError:
@@ -140,6 +146,8 @@ def _located(error: Exception, own: Path) -> OutputError:
     """Jinja2 puts the templates' own lines in the traceback."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [(f.filename, f.lineno) for f in frames if Path(f.filename).is_relative_to(own)]
+    if isinstance(error, jinja2.TemplateSyntaxError) and not places:  # One that the lexer found.
+        places = [(error.filename or error.name or "", error.lineno)]
     where = "the template {}, line {}".format(*places[-1]) if places else f"the templates in {own}"
     what = str(error).rstrip(".")
     if isinstance(error, jinja2.TemplateNotFound):

@@ -1,6 +1,7 @@
 """Text and equations as LaTeX that needs no package."""
 
 import re
+import unicodedata
 
 from regreport.document.maths import Math
 
@@ -25,11 +26,11 @@ _IN_TEXT = {
     **{mark: f"{{{mark}}}" for mark in "[]*"},
     **{mark: f"${name}$" for mark, name in _SYMBOLS.items()},
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    '"': r"\textquotedbl{}", "`": r"\textasciigrave{}", "\xa0": "~", "\u202f": r"\,",
+    '"': r"\textquotedbl{}", "`": r"\textasciigrave{}", "℃": "°C", "\xa0": "~", "\u202f": r"\,",
 }  # fmt: skip
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789−")
 _SPECIAL = re.compile(
-    "(?P<raised>[⁰¹²³⁴-⁹⁻]+)"
+    "(?P<raised>[⁰¹²³⁴-⁹⁻]+)|(?P<lowered>[₀-₉]+)"
     f"|(?P<greek>(?<![Ά-ώ])[{''.join(_GREEK)}](?![Ά-ώ]))"
     "|(?P<doubled>[-,'])(?=(?P=doubled))"
     f"|[{re.escape(''.join(_IN_TEXT))}]"
@@ -90,6 +91,8 @@ def _replacement(found: re.Match[str]) -> str:
     match found.lastgroup:
         case "raised":
             return rf"\textsuperscript{{{_escaped(found[0].translate(_RAISED))}}}"
+        case "lowered":
+            return rf"\textsubscript{{{unicodedata.normalize('NFKC', found[0])}}}"
         case "greek":
             return f"${_IN_MATHS[found[0]]}$"
         case "doubled":  # Two would join into a dash or a quotation mark.

@@ -5,7 +5,7 @@ import msgspec
 from regreport.results.changes import Obstacle, Snapshot
 from regreport.results.findings import Finding
 from regreport.results.record import Record
-from regreport.results.style import Style
+from regreport.results.style import Addition, Style
 
 
 class Group(Record, frozen=True):
@@ -44,6 +44,7 @@ class GroupIndex(Record, frozen=True):
     since: str | None = None
     findings: list[Finding] = []
     style: Style = Style()
+    additions: list[Addition] = []
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

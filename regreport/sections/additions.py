@@ -3,15 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from regreport.document.blocks import Block, Figure, Paragraph, Section, Table
+from regreport.document.blocks import Block, Bullets, Figure, Paragraph, Section, Table
 from regreport.document.plots import Picture
 from regreport.document.text import Number, Textual
 from regreport.options import PLACES
 from regreport.results.style import Addition, Image
 
 # Numbers that were typed have no more digits than this, and are shown as they are.
-_TYPED_DIGITS = 8
+_TYPED_DIGITS = 12
+_BULLETS = ("- ", "* ", "• ")
+# A blank line, or a new line that starts an item of a list.
+_BREAK = re.compile(r"\n(?=[^\S\n]*(?:\n|[-*•] |\d{1,2}[.)] ))")
 
 
 def picture(image: Image, alt: str) -> Picture:
@@ -43,8 +47,12 @@ def _blocks(addition: Addition) -> list[Block]:
     if addition.headers:
         body = list(zip(*map(_cells, zip(*addition.rows, strict=True)), strict=True))
         return [Table("added", addition.caption, addition.headers, body)]
-    parts = re.split(r"\n\s*\n", addition.text)
-    return [Paragraph(" ".join(part.split())) for part in parts if part.strip()]
+    parts = (" ".join(part.split()) for part in _BREAK.split(addition.text))
+    blocks: list[Block] = []
+    for is_list, group in groupby(filter(None, parts), lambda part: part.startswith(_BULLETS)):
+        items = list(group)
+        blocks += [Bullets([item[2:] for item in items])] if is_list else map(Paragraph, items)
+    return blocks
 
 
 def _cells(values: Sequence[str | float | None]) -> list[Textual]:

@@ -23,17 +23,20 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
     tests = (t for t in model.term_tests if t.p_value is not None and t.term not in told)
     clear = {test.term: is_clear(model, test.p_value) for test in tests}
     terms = [t for t in terms if t.name in clear and set(t.columns) - unsound]
-    interactions = [term for term in terms if term.kind == "interaction"]
-    # One power of several, or a part of a clear interaction, is not the whole association.
+    products = [term for term in terms if term.kind == "interaction"]
+    interactions = [term for term in products if _has_margins(model, term)]
+    # That one power of several, or one part of a clear product, is unclear settles nothing.
     uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
-    interacting = {name for term in interactions if clear[term.name] for name in term.inputs}
-    whole = {
-        term.inputs[0] if term.kind in ("basis", "powers") else names.term(term.name): term
-        for term in terms
-        if term.kind != "interaction" and all(uses[name] == 1 for name in term.inputs)
-    }
-    found = [name for name, term in whole.items() if clear[term.name]]
-    absent = [n for n, t in whole.items() if not clear[t.name] and not interacting & {*t.inputs}]
+    unsettled = {name for term in products if clear[term.name] for name in term.inputs}
+    unsettled |= {name for name, count in uses.items() if count > 1}
+
+    def subject(term: Term) -> str:
+        is_curve = term.kind in ("basis", "powers") or uses[term.inputs[0]] > 1
+        return term.inputs[0] if is_curve and len(term.inputs) == 1 else names.term(term.name)
+
+    single = [term for term in terms if term.kind != "interaction"]
+    found = list(dict.fromkeys(subject(term) for term in single if clear[term.name]))
+    absent = [subject(t) for t in single if not clear[t.name] and not unsettled & {*t.inputs}]
     is_adjusted = len(model.terms) > 1
     groups = [
         (_found(is_adjusted, bool(told)), found),
@@ -48,6 +51,12 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
         ),
     ]
     return [say(template, x=listed(named)) for template, named in groups if named]
+
+
+def _has_margins(model: Model, product: Term) -> bool:
+    """Without the terms one order lower, a product's test is also one of those."""
+    present = [set(term.inputs) for term in model.terms]
+    return all(set(product.inputs) - {name} in present for name in product.inputs)
 
 
 def _found(is_adjusted: bool, follows_others: bool) -> str:

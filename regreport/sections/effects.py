@@ -43,7 +43,11 @@ def blocks(model: Model) -> Iterator[Block]:
     told = {term for term, sentence in effects}
     judged = simple if model.plots.fitted_curve else [*simple, *rest]
     closing = associations.verdicts(model, judged, told)
-    if sentences and len(model.terms) > 1:
+    if sentences and model.offset_inputs:
+        lead = _("Among rows that are alike in {offset} and in any other predictors:")
+        yield Paragraph(say(lead, offset=listed(model.offset_inputs)), "lead")
+        yield Bullets(sentences)
+    elif sentences and len(model.terms) > 1:
         yield Paragraph(_("Among rows that are alike in the other predictors:"), "lead")
         yield Bullets(sentences)
     elif len(sentences) > 1:
@@ -127,19 +131,21 @@ def _average_differences(model: Model, inputs: list[str]) -> Iterator[tuple[str,
 
 def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: Term) -> Text:
     [part] = column.parts
-    unit = next((row.unit for row in model.data.numeric if row.name == part.text), None)
-    step = 1.0 if part.level is not None else _round_step(model, column)
+    row = next((row for row in model.data.numeric if row.name == part.text), None)
+    unit, level, reference = row and row.unit, part.level, term.references.get(part.text, "")
+    if row and (row.low, row.high) == (0, 1) and _is_indicator(column):
+        level, reference = "1", "0"
+    step = 1.0 if level is not None else _round_step(model, column)
     size = amount(model, part.text, Number(step, "plain"))
     if unit:
         step, size = _period(step)
-    if part.level is not None:
+    if level is not None:
         where = _("Where {x} is {level} rather than {reference},")
     elif unit == "date":
         where = _("Where {x} is {step} later,")
     else:
         where = _("Where {x} is higher by {step},")
-    reference = term.references.get(part.text, "")
-    start = say(where, x=part.text, step=size, level=part.level or "", reference=reference)
+    start = say(where, x=part.text, step=size, level=level or "", reference=reference)
     if model.ratio_kind or (model.generalised and model.generalised.link != "identity"):
         return join([start, _on_another_scale(model, coefficient, step)])
     return join([start, _difference(model, coefficient, step)])
@@ -203,6 +209,8 @@ def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Te
     )
     if model.ratio_kind == "geometric mean":
         response = response.partition("(")[2][:-1] or response
+    elif model.ratio_kind in ("odds", "risk") and model.generalised and not model.generalised.event:
+        response = _successes(model)
     figures = {
         key: Number(value, digits=2, resolution=(high - low) / 4)
         for key, value in (("ratio", middle), ("low", low), ("high", high))
@@ -219,16 +227,26 @@ def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Te
     )
 
 
+def _successes(model: Model) -> str:
+    """Of a share that was given as successes and trials."""
+    share = model.response or ""
+    is_column = any(row.name == share for row in model.data.numeric)
+    return share if is_column else share.partition("/")[0]
+
+
 def _period(days: float) -> tuple[float, Text]:
     if days >= 1:
         return days, counted(int(days), "{count} day", "{count} days")
     return (1 / 24, (_("1 hour"),)) if days > 0.005 else (1 / 1440, (_("1 minute"),))
 
 
+def _is_indicator(column: ModelColumn) -> bool:
+    return math.isclose(column.sd**2, column.mean * (1 - column.mean))
+
+
 def _round_step(model: Model, column: ModelColumn) -> float:
     """One unit, unless the data spans very few or very many of them: then a power of ten."""
-    is_indicator = math.isclose(column.sd**2, column.mean * (1 - column.mean))
-    span = 1.0 if is_indicator else 4 * column.sd
+    span = 1.0 if _is_indicator(column) else 4 * column.sd
     for row in model.data.numeric:
         if row.name == column.parts[0].text and row.low is not None and row.high is not None:
             span = row.high - row.low

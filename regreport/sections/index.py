@@ -11,6 +11,7 @@ from regreport.language import _
 from regreport.results.estimates import Coefficient
 from regreport.results.glossary import GLOSSARY
 from regreport.results.groups import Group, GroupIndex
+from regreport.sections.additions import with_additions
 from regreport.sections.changes import CAUSES
 from regreport.sections.coefficients import estimates_over_errors
 from regreport.sections.findings import TITLES
@@ -43,13 +44,13 @@ def document(index: GroupIndex, format: str) -> Document:
         index.title or _("Regressions by {by}").format(by=index.by),
         subtitle,
         " · ".join(filter(None, [index.data, *index.conditions, day_name(index.created)])),
-        [section for section in sections if section.blocks],
+        with_additions([section for section in sections if section.blocks], index.additions),
     )
 
 
 def brief(index: GroupIndex) -> Document:
     """What a terminal shows."""
-    summary = document(index, "html").sections[0]
+    summary = next(s for s in document(index, "html").sections if s.name == "summary")
     return Document("", _("By {by}").format(by=index.by), "", [summary])
 
 

@@ -128,7 +128,8 @@ def with_unit(model: Model, name: str) -> str:
 
 def amount(model: Model, name: str | None, number: Number) -> Text:
     """A number in a variable's unit."""
-    return join([number, model.units.get(name or "", "")], "\xa0")
+    unit = model.units.get(name or "", "")
+    return join([number, unit], "\xa0×\xa0" if unit[:1].isdigit() else "\xa0")
 
 
 def shortened(name: str, most: int) -> str:

@@ -77,6 +77,7 @@ def _wald_tests(model: Model) -> Table:
 
 def _anova(model: Model) -> Table:
     names = Names(model)
+    conditional = names.conditional()
     partial = dict(
         zip((column.name for column in model.columns), model.partial_correlations, strict=True)
     )
@@ -87,7 +88,9 @@ def _anova(model: Model) -> Table:
             Number(test.sum_sq, resolution=(model.statistics.sigma or 0.0) ** 2),
             f_number(test.statistic),
             Number(test.p_value, "p"),
-            Number(partial[term.columns[0]], "correlation") if len(term.columns) == 1 else "",
+            Number(partial[term.columns[0]], "correlation")
+            if len(term.columns) == 1 and term not in conditional
+            else "",
         ]
         for term, test in zip(model.terms, model.term_tests, strict=True)
     ]

@@ -16,7 +16,7 @@
 {% set drawn, number, relation = images[name] %}
 {% set scale = 914400 * [1, 8.6 / drawn.height] | min %}
 {% set size %}cx="{{ (drawn.width * scale) | int }}" cy="{{ (drawn.height * scale) | int }}"{% endset %}
-<w:r><w:drawing><wp:inline><wp:extent {{ size }}/><wp:docPr id="{{ number }}" name="{{ name }}" descr="{{ drawn.alt | plain }}"/>
+<w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent {{ size }}/><wp:docPr id="{{ number }}" name="{{ name }}" descr="{{ drawn.alt | plain }}"/>
 <a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic>
 <pic:nvPicPr><pic:cNvPr id="0" name="{{ name }}.png"/><pic:cNvPicPr/></pic:nvPicPr>
 <pic:blipFill><a:blip r:embed="{{ relation }}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>

@@ -2,12 +2,14 @@ import io
 import re
 
 import docx
+import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
 import regreport as rr
+from tests.render.every_block import compiled, text_of
 from tests.render.reports import html_text, pdf_pages, pdf_text
 from tests.support import command, line
 
@@ -156,6 +158,7 @@ def test_our_copied_templates_give_the_same_report(fit, tmp_path):
     [
         ("html/blocks.html", "\n{% macro tabel(block) %}{% endmacro %}", "line 2.*mean 'table'"),
         ("html/blocks.html", "{% macro table(b) %}\n\n{{ b.nope }}{% endmacro %}", "line 3.*nope"),
+        ("html/style.css", "\nh1{#a{color:red}}", "line 2: Missing end of comment"),
         ("html/page.html", "\n{% if %}", "line 2: Expected an expression"),
         ("html/page.html", "{{ cycler.__init__.__globals__ }}", "line 1.*unsafe"),
         ("pdf/blocks.typ", "{% macro style() %}\n#set txet(red)\n{% endmacro %}", "line 2.*txet"),
@@ -168,8 +171,43 @@ def test_a_mistake_in_a_template_has_its_file_and_line(fit, templates, name, tex
         fit.report(templates=templates(name, text)).to_bytes(name.partition("/")[0])
 
 
+def test_a_template_that_could_do_nothing_is_refused(fit, templates):
+    folder = templates("tex/blocks.tex", "{% macro style() %}{% endmacro %}")
+    with pytest.raises(rr.OutputError, match="starts as <% macro"):
+        fit.report(templates=folder).to_bytes("tex")
+    (folder / "tex" / "blocks.tex").write_text("é", "utf-16")
+    with pytest.raises(rr.UsageError, match=r"blocks\.tex.*Save it as UTF-8"):
+        fit.report(templates=folder)
+
+
 def test_the_command_line_takes_one_table(fit, tmp_path):
     fit.report().save(stored := tmp_path / "r.json")
     assert "coefficients: Estimated" in command("render", stored, "--list").stdout
     command("render", stored, "--table", "coefficients", "--lang", "es", "-o", tmp_path / "t.md")
     assert "| x | 0,98" in (tmp_path / "t.md").read_text("utf-8")
+
+
+def test_added_content_is_shown_as_it_was_given(fit):
+    costs = pd.DataFrame({"Cost": [1234567.89, 0.003]}, index=[2021, 2022])
+    report = fit.report().add(costs).add("Steps,\nin order:\n1. Sow\n2. Reap\n- rain\n- sun")
+    text = report.to_bytes("md").decode()
+    assert "| 2021 | 1,234,567.89 |\n| 2022 | 0.003 |" in text
+    assert "Steps, in order:\n\n1\\. Sow\n\n2\\. Reap\n\n- rain\n- sun\n" in text
+
+
+def test_a_jobs_table_keeps_its_codes_and_its_opening_reaches_the_index(job, saved, tmp_path):
+    saved("Code;Country;Share\n007;NA;5%\n90210;US;7,5%\n", name="sites.csv")
+    top = """by = "g"
+        add = [{ after = "title", text = "Confidential" }, { table = "sites.csv" }]"""
+    rr.run(job(top, line(g=["a/b", "c"] * 4), output=["r.md", "r.tex", "r.xlsx"]))
+    assert "| 007 | NA | 5% |\n| 90210 | US | 7,5% |" in (tmp_path / "r" / "c.md").read_text(
+        "utf-8"
+    )
+    assert all("Confidential" in text_of(tmp_path / name) for name in ("r.md", "r.xlsx"))
+    assert "Confidential" in text_of(compiled(next((tmp_path / "r").glob("a*.tex")), "pdflatex"))
+
+
+def test_a_png_of_16_bits_keeps_its_greys(fit, tmp_path):
+    Image.fromarray(np.full((9, 9), 2**15, np.uint16)).save(tmp_path / "grey.png")
+    [image] = pdf_pages(fit.report(logo=tmp_path / "grey.png").to_bytes("pdf"))[0].images
+    assert image.image.convert("L").getextrema() == (128, 128)

@@ -104,7 +104,7 @@ def test_with_no_group_fitted_nothing_is_written(job):
     assert not list((path.parent / "out").iterdir())
 
 
-@given(st.sets(st.text("aAé\u0301eßs./\\ ~-\0İı", max_size=4) | st.text(max_size=200), max_size=40))
+@given(st.sets(st.text("aAé\u0301eßs./\\ +-\0İı", max_size=4) | st.text(max_size=200), max_size=40))
 def test_names_of_files_are_safe_and_distinct(values):
     names = list(file_names(values).values())
     assert (
@@ -113,7 +113,7 @@ def test_names_of_files_are_safe_and_distinct(values):
         == len(values)
     )
     assert all(
-        re.fullmatch(r"\w[\w .~-]*(?<=\w)", name) and len(name.encode()) < 200 for name in names
+        re.fullmatch(r"\w[\w .+-]*(?<=\w)", name) and len(name.encode()) < 200 for name in names
     )
 
 

@@ -31,7 +31,7 @@ def test_every_block_keeps_awkward_text_intact(format, tmp_path):
         (tmp_path / name).write_bytes(file)
 
     text = squeezed(text_of(tmp_path / f"r.{format}"))
-    places = ["title", "subtitle", "byline"] if format == "xlsx" else PLACES
+    places = ["title", "subtitle", "byline", "callout", "advice"] if format == "xlsx" else PLACES
     expected = [*map(at, [*places, *IN_TABLES]), *(f"{n} cell {n}" for n in NAMES), "<i> =A1 $"]
     assert [words for words in expected if squeezed(words) not in text] == []
     assert ("-1234.5678" if format == "xlsx" else "−1,235") in text
@@ -48,7 +48,7 @@ def test_every_table_of_a_report_reaches_markdown_and_excel(name):
     tables = report(name).tables
     assert len(re.findall(rb"^\*\*Table \d+", rendered(name, "md"), re.MULTILINE)) == len(tables)
     book = openpyxl.load_workbook(io.BytesIO(rendered(name, "xlsx")), read_only=True)
-    assert book.sheetnames == ["Contents", *tables]
+    assert book.sheetnames == ["Contents", "checks", *tables]
 
 
 def test_word_has_real_tables_styles_and_equations():

@@ -111,3 +111,25 @@ def test_robust_errors_do_not_hide_unequal_variance():
     data = random_frame(4000, 1).assign(g=[0, 1] * 2000)
     data["y"] = data["x0"] + (data["y"] - data["x0"]) * (1 + 0.3 * data["g"])
     assert finding(rr.ols("y ~ x0 + g", data, vcov="HC3"), "heteroskedasticity").severity == "note"
+
+
+def test_a_product_without_its_parts_is_not_called_an_interaction():
+    assert "evidence of interaction" not in summary("y ~ x0:x1", random_frame(200, 2))
+
+
+def test_a_curve_has_one_verdict_however_it_is_written():
+    for curve in ("age + I(age^2)", "poly(age, 2)"):
+        assert "clear association with age." in summary(f"y ~ arm + {curve}", trial())
+
+
+def test_rates_shares_and_indicators_are_told_as_such():
+    data = pd.DataFrame({"n": [90, 80, 30, 20], "people": [1000, 900, 100, 90], "x": [0, 0, 1, 1]})
+
+    def told(formula, family):
+        report = rr.glm(formula, data, family=family).report(sections=["summary"])
+        return " ".join(html_text(report.to_bytes("html")).split())
+
+    assert "alike in people" in told("n ~ x + offset(log(people))", "poisson")
+    assert "Where x is 1 rather than 0, the odds of n are" in told(
+        "cbind(n, people - n) ~ x", "binomial"
+    )
