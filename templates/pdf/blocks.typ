@@ -26,14 +26,21 @@
 
 {% macro paragraph(block) %}
 {% if block.role == "note" %}
-#block(note({{ block.text | plain }}))
+#block(sticky: {{ block in document.sections[-1].blocks[-3:-1] }}, note({{ block.text | plain }}))
 {% else %}
 #block(sticky: {{ block.role == "lead" }}, par({{ block.text | plain }}))
 {% endif %}
 {% endmacro %}
 
+{# Its last items stay with what follows, so that a closing note is never alone on a page. #}
 {% macro bullets(block) %}
-#list({% for item in block.items %}{{ item | plain }}, {% endfor %})
+{% if block.items[:-2] %}
+#block(below: 0.7em, list({% for item in block.items[:-2] %}{{ item | plain }}, {% endfor %}))
+{% endif %}
+#block(
+  sticky: true, breakable: false, above: {{ 0.7 if block.items[:-2] else 1.1 }}em,
+  list({% for item in block.items[-2:] %}{{ item | plain }}, {% endfor %}),
+)
 {% endmacro %}
 
 {% macro relation(block) %}
