@@ -194,14 +194,15 @@ class Family:
 
 def theta_derivatives(y: Any, mu: Any, theta: float) -> Any:
     """The first two derivatives of each row's negative binomial log-likelihood in log θ."""
+    counts, places = np.unique(y, return_inverse=True)  # They are few, and these functions slow.
     first = (
-        special.digamma(theta + y)
+        special.digamma(theta + counts)[places]
         - special.digamma(theta)
         - np.log1p(mu / theta)
         + (mu - y) / (mu + theta)
     )
     second = (
-        special.zeta(2, theta + y)
+        special.zeta(2, theta + counts)[places]
         - special.zeta(2, theta)
         + (mu**2 + theta * y) / (theta * (mu + theta) ** 2)
     )

@@ -20,11 +20,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from regreport.document.plots import Axis, HeatMap, Intervals, Picture, Plot
+from regreport.document.plots import Axis, HeatMap, Intervals, Label, Picture, Plot
 from regreport.document.text import Number, Style
 from regreport.language import current
 from regreport.render import palette
 from regreport.render.layers import draw_layer
+from regreport.render.lettering import Lettering, lettered
 from regreport.render.numbers import write
 from regreport.render.text import plain, printed_width
 
@@ -77,21 +78,25 @@ def draw(plot: Plot, width: float) -> Picture:
         axes = _wiped(_axes(plot.x.scale == "log", plot.y.scale == "log"))
         for layer in plot.layers:
             draw_layer(layer, axes)
-        height = _lay_out(plot, axes, width)
+        height, labels = _lay_out(plot, axes, width)
         canvas: Any = axes.figure.canvas
         canvas.print_svg(output := io.BytesIO(), metadata=_NO_METADATA)  # savefig would draw twice.
-    return Picture(plot.alt, _PATH.sub(_shortened, output.getvalue()), width, height)
+    svg = lettered(_PATH.sub(_shortened, output.getvalue()), labels, height, _fonts())
+    return Picture(plot.alt, svg, width, height)
 
 
 def warm_up() -> None:
     """The first plot also loads a font."""
-    draw(Plot("", Axis(), Axis(), []), HALF)
+    draw(Plot("", Axis(), Axis(), [Label(5, 5, "1")]), HALF)
+
+
+def _fonts() -> list[str]:
+    return [*current().fonts, *_STYLE["font.sans-serif"]]
 
 
 def _settings() -> Any:
     """Those of the defaults and of our style that are not in force, since each is slow to set."""
-    fonts = [*current().fonts, *_STYLE["font.sans-serif"]]
-    wanted = _DEFAULTS | _STYLE | {"font.sans-serif": fonts}
+    wanted = _DEFAULTS | _STYLE | {"font.sans-serif": _fonts()}
     return {key: value for key, value in wanted.items() if matplotlib.rcParams[key] != value}
 
 
@@ -110,7 +115,7 @@ def _axes(is_log_x: bool, is_log_y: bool) -> Axes:
 def _wiped(axes: Axes) -> Axes:
     figure = axes.figure
     drawn = axes.lines, axes.patches, axes.collections, axes.texts
-    for artist in [*itertools.chain(*drawn, figure.texts, figure.artists, figure.legends)]:
+    for artist in [*itertools.chain(*drawn, figure.artists, figure.legends)]:
         artist.remove()
     axes.relim()
     axes.set_xlim(1, 10, auto=True)
@@ -125,8 +130,8 @@ def _shortened(path: re.Match[bytes]) -> bytes:
     return _SPARE_DIGITS.sub(b"", path[0]).replace(b" \n", b"")
 
 
-def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
-    """Set ticks, labels and margins, and return the height."""
+def _lay_out(plot: Plot, axes: Axes, width: float) -> tuple[float, list[Lettering]]:
+    """Set ticks and margins, and return the height and the labels."""
     named = next((layer for layer in plot.layers if isinstance(layer, Intervals | HeatMap)), None)
     inner_height = 1.85 if width < WIDE else 2.4
     if plot.same_scale:
@@ -161,33 +166,33 @@ def _lay_out(plot: Plot, axes: Axes, width: float) -> float:
     axes.set_position((left / width, bottom / height, inner_width / width, inner_height / height))
     figure: Any = axes.figure
     figure.set_size_inches(width, height)
-    _draw_ticks(axes, x_ticks, y_ticks, *y_style)
-    inches = {"transform": figure.dpi_scale_trans, "ha": "center"}
-    figure.text(left + inner_width / 2, bottom - _PAD - _LINE, x_label, va="top", **inches)
-    figure.text(
-        left - tick_room - _PAD / 2, bottom + inner_height / 2, y_label,
-        va="bottom", rotation=90, rotation_mode="anchor", **inches,
-    )  # fmt: skip
-    return height
+    beside = left - tick_room - _PAD / 2, bottom + inner_height / 2
+    return height, [
+        *_draw_ticks(axes, x_ticks, y_ticks, *y_style),
+        Lettering(x_label, left + inner_width / 2, bottom - _PAD - _LINE, _FONT_SIZE),
+        Lettering(y_label, *beside, _FONT_SIZE, across="bottom", is_upright=True),
+    ]
 
 
-def _draw_ticks(axes: Axes, x_ticks: Ticks, y_ticks: Ticks, y_length: float, y_size: float) -> None:
+def _draw_ticks(
+    axes: Axes, x_ticks: Ticks, y_ticks: Ticks, y_length: float, y_size: float
+) -> list[Lettering]:
     figure: Any = axes.figure
     inches = figure.dpi_scale_trans
     in_inches = (axes.transData - inches).transform
     x_start, y_start = axes.get_xlim()[0], axes.get_ylim()[0]
-    marks = []
+    marks, labels = [], []
     for place, label in zip(x_ticks.places, x_ticks.labels, strict=True):
         x, y = in_inches((place, y_start))
         marks += [(x, y), (x, y - _TICK), (np.nan, np.nan)]
-        figure.text(x, y - _TICK - _TICK_GAP, label, ha="center", va="top", transform=inches)
+        labels.append(Lettering(label, x, y - _TICK - _TICK_GAP, _FONT_SIZE))
     for place, label in zip(y_ticks.places, y_ticks.labels, strict=True):
         x, y = in_inches((x_start, place))
         marks += [(x, y), (x - y_length, y), (np.nan, np.nan)]
-        where = x - y_length - _TICK_GAP, y
-        figure.text(*where, label, ha="right", va="center_baseline", size=y_size, transform=inches)
+        labels.append(Lettering(label, x - y_length - _TICK_GAP, y, y_size, "end", "middle"))
     pen: Any = {"color": palette.MUTED, "linewidth": 0.6, "solid_capstyle": "butt"}
     figure.add_artist(Line2D(*np.reshape(marks, (-1, 2)).T, transform=inches, **pen))
+    return labels
 
 
 def _widen_to_ratio(axes: Axes, ratio: float) -> None:
