@@ -65,8 +65,8 @@ def _lettered(image: Image, room: tuple[float, float]) -> Image:
     """As pixels, since Typst leaves the text of an SVG within an SVG out of a PDF."""
     from regreport.render import typesetter
 
-    scale = 3 if room is LOGO else 1.5
-    png = typesetter.png(Picture("", image.svg.encode(), image.width * scale, image.height * scale))
+    ppi = typesetter.FOR_LOGOS if room is LOGO else typesetter.FOR_PRINT
+    png = typesetter.png(Picture("", image.svg.encode(), image.width, image.height), ppi)
     return _wrapped(
         "png", png, image.width * _PIXELS_PER_INCH, image.height * _PIXELS_PER_INCH, room
     )

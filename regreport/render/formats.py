@@ -64,5 +64,4 @@ def _image(pages: Pages, format: str) -> bytes:
     whole = sheets.joined(list(pages.drawings.values()))
     if format == "svg":
         return whole.svg
-    [(_, _, content)] = typesetter.converted([("", whole)], format, pages.setup.created)
-    return content
+    return typesetter.png(whole) if format == "png" else typesetter.pdf(whole, pages.setup.created)

@@ -2,6 +2,8 @@
 
 from markupsafe import Markup
 
+from regreport.document.plots import Picture
+from regreport.parallel import mapped
 from regreport.render import tex_text, typesetter
 from regreport.render.pages import Pages
 from regreport.render.templating import Dialect
@@ -39,5 +41,7 @@ def render(pages: Pages, folder: str) -> bytes:
 
 
 def figures(pages: Pages) -> dict[str, bytes]:
-    made = typesetter.converted(pages.pictures(), "pdf", pages.setup.created)
-    return {f"{name}.pdf": pdf for name, _, pdf in made}
+    def file(named: tuple[str, Picture]) -> tuple[str, bytes]:
+        return f"{named[0]}.pdf", typesetter.pdf(named[1], pages.setup.created)
+
+    return dict(mapped(file, pages.pictures()))

@@ -4,16 +4,16 @@ import datetime
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import typst
 
 from regreport.document.plots import Picture
 from regreport.errors import OutputError
-from regreport.parallel import mapped
 
-PIXELS_PER_INCH = 200
+# In pixels for each inch.
+FOR_PRINT, FOR_LOGOS = 300, 600
 _MISSING_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
 _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "FULLWIDTH", "IDEOGRAPHIC")
 _BEYOND_OWN_FONT = re.compile("[^\0-\u017fΑ-ω–—‘’“”†…\u202f⁰⁴-⁹⁻−√∞≈]")
@@ -36,28 +36,22 @@ def archival_pdf(
     return _compile(source, files, pdf_standards="a-2b", timestamp=created)
 
 
-def page_image(source: str, files: Mapping[str, bytes], format: str) -> bytes:
+def page_image(
+    source: str, files: Mapping[str, bytes], format: str, pixels_per_inch: int = FOR_PRINT
+) -> bytes:
     """As "png" or "svg"."""
     _require_glyphs(source, files)
-    return _compile(source, files, format=format, ppi=PIXELS_PER_INCH)
+    return _compile(source, files, format=format, ppi=pixels_per_inch)
 
 
-def png(picture: Picture) -> bytes:
-    return page_image(*_page_of(picture), "png")
+def png(picture: Picture, pixels_per_inch: int = FOR_PRINT) -> bytes:
+    return page_image(*_page_of(picture), "png", pixels_per_inch)
 
 
-def converted(
-    pictures: Iterable[tuple[str, Picture]], format: str, created: datetime.datetime
-) -> Iterator[tuple[str, Picture, bytes]]:
-    """To "png" or "pdf", on other threads while the next is being drawn."""
-
-    def pdf(picture: Picture) -> bytes:
-        _require_glyphs(*_page_of(picture))
-        # The version that every TeX takes.
-        return _compile(*_page_of(picture), pdf_standards="1.5", timestamp=created)
-
-    convert = png if format == "png" else pdf
-    return mapped(lambda named: (*named, convert(named[1])), pictures)
+def pdf(picture: Picture, created: datetime.datetime) -> bytes:
+    """Of the version that every TeX takes."""
+    _require_glyphs(*_page_of(picture))
+    return _compile(*_page_of(picture), pdf_standards="1.5", timestamp=created)
 
 
 def _page_of(picture: Picture) -> tuple[str, dict[str, bytes]]:

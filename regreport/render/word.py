@@ -9,8 +9,10 @@ from typing import Any
 
 from markupsafe import escape
 
+from regreport.document.plots import Picture
 from regreport.errors import OutputError
 from regreport.extras import require
+from regreport.parallel import mapped
 from regreport.render import typesetter
 from regreport.render.pages import Pages
 from regreport.render.templating import Dialect
@@ -20,6 +22,8 @@ docx = require("docx", "office", "A Word document", "python-docx")
 
 # In digits of the tables' font.
 _ROOM = 110
+# Of figures, whose pixels take most of a document's time.
+_PIXELS_PER_INCH = 160
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _THUMBNAIL = "http://schemas.openxmlformats.org/package/2006/relationships/metadata/thumbnail"
 
@@ -28,7 +32,7 @@ _WORD = Dialect("docx", "xml", escape, {"width_of": printed_width}, room=_ROOM)
 
 def render(pages: Pages) -> bytes:
     document, images = docx.Document(), {}
-    part, made = document.part, typesetter.converted(pages.pictures(), "png", pages.setup.created)
+    part, made = document.part, mapped(_with_png, pages.pictures())
     for number, (name, picture, png) in enumerate(made, 1):
         images[name] = picture, number, part.get_or_add_image(io.BytesIO(png))[0]
     link = functools.partial(part.relate_to, reltype=f"{_RELATIONS}/hyperlink", is_external=True)
@@ -41,6 +45,12 @@ def render(pages: Pages) -> bytes:
     _describe(document, pages)
     document.save(saved := io.BytesIO())
     return _repacked(saved, written)
+
+
+def _with_png(named: tuple[str, Picture]) -> tuple[str, Picture, bytes]:
+    name, picture = named
+    ppi = typesetter.FOR_LOGOS if name == "logo" else _PIXELS_PER_INCH
+    return name, picture, typesetter.png(picture, ppi)
 
 
 def _xml(pages: Pages, name: str, **context: Any) -> bytes:
