@@ -134,7 +134,8 @@ def _factor_table(model: Model) -> Table:
         _("Cases") if model.data.frequencies else _("Rows"),
         _("Share"),
     ]
-    has_means = any(v.response_mean is not None for f in model.data.factors for v in f.levels)
+    predictors = [factor for factor in model.data.factors if factor.name != model.response]
+    has_means = any(v.response_mean is not None for f in predictors for v in f.levels)
     if has_means:
         headers.append(say(_("Mean of {y}"), y=with_unit(model, outcome(model))))
     body: list[list[Textual]] = []
@@ -153,9 +154,10 @@ def _factor_table(model: Model) -> Table:
         for index, level in enumerate(levels):
             counts = (Number(level.count, "count"), Number(level.count / model.n_obs, "percent"))
             mean = Number(level.response_mean, resolution=model.statistics.typical_error)
-            row: list[Textual] = [factor.name if not index else "", level.level, *counts, mean]
+            row: list[Textual] = [factor.name if not index else "", level.level, *counts]
+            row.append("" if factor.name == model.response else mean)
             body.append(row[: len(headers)])
-    if has_means and any(v.response_mean is None for f in model.data.factors for v in f.levels):
+    if has_means and any(v.response_mean is None for f in predictors for v in f.levels):
         notes.append(say(_("A mean of fewer than three rows is withheld.")))
     return Table("levels", _("Categorical variables in the rows used."), headers, body, notes)
 
