@@ -31,6 +31,9 @@ def sniffed(text: bytes, wanted: Collection[str]) -> str:
     splits = [split for split in splits if split.n_named == named]
     widest = max((split.width for split in splits if split.separator != SPACE), default=0)
     splits = [split for split in splits if split.separator != SPACE or split.width > widest]
+    # Tabs count among spaces, which must then do more than cut words apart.
+    tabbed = max((split.most_values for split in splits if split.separator == "\t"), default=-1)
+    splits = [split for split in splits if split.separator != SPACE or split.most_values > tabbed]
     # A title or a note may have the right length by chance.
     even = max((split.n_even for split in splits), default=0)
     splits = [split for split in splits if split.n_even >= max(even - 4, even / 2)]
@@ -55,6 +58,8 @@ class _Split(NamedTuple):
     n_even: int
     n_named: int
     n_values: int
+    # In any one row.
+    most_values: int
 
 
 def _split(lines: bytes, separator: str, wanted: Collection[str]) -> _Split:
@@ -65,5 +70,5 @@ def _split(lines: bytes, separator: str, wanted: Collection[str]) -> _Split:
     divided = [cells for cells in rows if len(cells) > 1]
     width, even = next(iter(Counter(map(len, divided)).most_common(1)), (0, 0))
     named = max((matches(cells, wanted) for cells in divided), default=0) if wanted else 0
-    cells = [cell for row in [r for r in divided if len(r) == width][-10:] for cell in row[:100]]
-    return _Split(separator, width, len(rows), even, named, sum(are_values(cells)))
+    values = [sum(are_values(row[:100])) for row in [r for r in divided if len(r) == width][-10:]]
+    return _Split(separator, width, len(rows), even, named, sum(values), max(values, default=0))

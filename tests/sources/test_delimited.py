@@ -73,3 +73,8 @@ def test_a_file_replaced_after_the_fit_does_not_reach_the_report(saved):
 def test_the_first_accent_comes_after_a_long_plain_start(saved, encoding):
     rows = "317.6,3078.5,General Motors\n" * 10_000 + "1.5,2.5,Citroën\n"
     assert rr.read(saved(f"invest,value,firm\n{rows}", encoding))["firm"].iloc[-1] == "Citroën"
+
+
+def test_tabs_separate_values_that_hold_spaces(saved):
+    table = rr.read(saved("g\tx\ty\n" + "São Paulo\t0.5\t1\n" * 3 + "\nfrom the books, 2024\n"))
+    assert table["g"].tolist() == ["São Paulo"] * 3
