@@ -5,8 +5,10 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+from msgspec import Struct
 
 from regreport.design.variables import Atom, Piece, Variable
 from regreport.errors import DataError
@@ -17,8 +19,7 @@ INTERCEPT = "(Intercept)"
 Product = frozenset[tuple[Atom, int]]
 
 
-@dataclass(frozen=True)
-class CodedTerm:
+class CodedTerm(Struct, frozen=True):
     """A term and its model columns, numbered from 1 because the constant is column 0."""
 
     name: str
@@ -44,22 +45,28 @@ def code(terms: Sequence[Sequence[Variable]], intercept: bool, most_columns: int
     """Lay out the columns in R's order, in which a term's first variable varies fastest."""
     coded = []
     layout: list[Sequence[Piece]] = [()]
+    added: Iterator[Sequence[Piece]]
     spans = _Spans(intercept)
+    crossed = {variable for variables in terms if len(variables) > 1 for variable in variables}
     for variables in terms:
-        if len(variables) == 1 and variables[0].kind != "factor":  # There may be thousands.
-            contrasts, choices, name = [False], [variables[0].pieces()], variables[0].label
+        first = variables[0]
+        if first.kind != "factor" and first not in crossed:  # There may be thousands.
+            contrasts, name = [False], first.label
+            size, added = len(first.pieces()), zip(first.pieces())
         else:
             contrasts = [v.kind == "factor" and spans.has_margin(variables, v) for v in variables]
             choices = [v.pieces()[skip:] for v, skip in zip(variables, contrasts, strict=True)]
             name = ":".join(variable.label for variable in variables)
-        spans.add(variables)
-        columns = range(len(layout), len(layout) + math.prod(map(len, choices)))
+            spans.add(variables)
+            size = math.prod(map(len, choices))
+            added = (pieces[::-1] for pieces in itertools.product(*choices[::-1]))
+        columns = range(len(layout), len(layout) + size)
         if columns.stop - 1 > most_columns:
             raise DataError(
                 f"With {name} the model has more than {most_columns:,} columns. Drop some terms "
                 "or interactions, or group the levels of a factor."
             )
-        layout += [pieces[::-1] for pieces in itertools.product(*choices[::-1])]
+        layout += added
         coded.append(CodedTerm(name, variables, columns, contrasts))
     names = [":".join([piece.name for piece in pieces]) for pieces in layout[1:]]
     return Coding(coded, _distinct([INTERCEPT, *names]), layout, [*map(_product, layout)])

@@ -93,7 +93,8 @@ class Design:
         for term in self.terms:
             if size := sum(column not in dropped for column in term.columns):
                 name = names.get(term.name, term.name)
-                terms.append(replace(term, name=name, columns=range(start, start + size)))
+                columns = range(start, start + size)
+                terms.append(CodedTerm(name, term.variables, columns, term.contrasts))
                 start += size
         return replace(
             self,

@@ -33,7 +33,9 @@ class Expression:
         self.label = label
         self.kind = kind
         self.inputs = inputs
-        self.columns: list[str] = list({c: None for e in inputs for c in e.columns})
+        self.columns: list[str] = (
+            list({c: None for e in inputs for c in e.columns}) if inputs else []
+        )
 
     def learn(self) -> Lesson:
         for expression in self.inputs:

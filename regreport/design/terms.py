@@ -43,18 +43,21 @@ def expand(formula: Formula, columns: Sequence[str]) -> Terms:
     found = sorted(expander.terms(formula.predictors), key=len)
     variables = list(expander.variables)
     terms, offsets = [], []
+    response = None if formula.response is None else expander.variables.get(formula.response)
+    calls = {
+        k: v for k, v in enumerate(variables) if isinstance(v, Call) and v.function == "offset"
+    }
     for term in found:
-        nodes = tuple(variables[index] for index in sorted(term))
-        offset = next((n for n in nodes if isinstance(n, Call) and n.function == "offset"), None)
-        if offset and len(nodes) > 1:
+        offset = None if term.isdisjoint(calls.keys()) else calls[min(term & calls.keys())]
+        if offset and len(term) > 1:
             raise formula.error("an offset cannot be part of an interaction.", offset)
-        if formula.response in nodes:
-            node = nodes[nodes.index(formula.response)]
+        if response is not None and response in term:
+            node = variables[response]
             raise formula.error(f"{node} is the response, so it cannot be a predictor too.", node)
         if offset:
             offsets.append(offset)
         else:
-            terms.append(nodes)
+            terms.append(tuple(map(variables.__getitem__, sorted(term))))
     return Terms(expander.intercept, terms, offsets, expander.removed)
 
 

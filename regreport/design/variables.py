@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct
+
 from regreport.design.expressions import Expression
 from regreport.design.learning import Lesson
 from regreport.sources.chunk import Chunk
@@ -17,7 +19,7 @@ class Atom(NamedTuple):
     part: int
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     """A variable's share in one model column."""
 
     text: str

@@ -65,11 +65,13 @@ class HeldRows(Columns):
             list.__add__,
         )
         blocks, weights, positions = zip(*parts, strict=True)
-        self.positions = np.concatenate(positions)
+        # Their positions and any weights, which spare a pass.
+        self.rows = Chunk({}, np.concatenate(positions))
         block = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
         self.roots = np.ones(tally.n_used)
-        if design.rows.weighting:
-            self.roots = np.sqrt(np.concatenate(weights))
+        if weighting := design.rows.weighting:
+            self.rows.columns[weighting.column] = np.concatenate(weights)
+            self.roots = np.sqrt(self.rows.numbers(weighting.column))
             block *= self.roots
         with np.errstate(all="ignore"):
             norms = np.sqrt(np.einsum("ij,ij->i", block, block))

@@ -119,7 +119,7 @@ class Ridge(Penalised):
         """With the response last. Held rows have their coordinates already, and far fewer."""
         if not isinstance(held := self.solution, HeldRows):
             return held.block(rows)
-        places = np.searchsorted(held.positions, rows.positions)
+        places = np.searchsorted(held.rows.positions, rows.positions)
         block = np.vstack([self._spectrum.scores[places].T, self.problem.target[places]])
         return np.asarray(block * (np.sqrt(held.total_weight) / held.roots[places]))
 
@@ -151,7 +151,9 @@ class Ridge(Penalised):
                 total += np.where(gaps.max(axis=1) < -_LEAST_GAP, np.vecdot(weighted, errors), nan)
             return total
 
-        return np.asarray(self.design.total(summarise) / self.solution.total_weight)
+        held = self.solution
+        total = summarise(held.rows) if isinstance(held, HeldRows) else self.design.total(summarise)
+        return np.asarray(total / self.solution.total_weight)
 
 
 def default_grid(problem: Standardised) -> Floats:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -21,21 +22,26 @@ _FINE_STEPS = 1001
 class Spectrum:
     """Of ‖target − root·w‖²: singular values, directions as rows, and the target's parts.
 
-    `scores` holds root·directionsᵀ.
+    `scores` holds root·directionsᵀ. The directions are the product of `factors`, which for a wide
+    root costs as much as all the rest, and which weights do not need.
     """
 
     values: Floats
-    directions: Floats
+    factors: list[Floats]
     parts: Floats
     scores: Floats
 
     @classmethod
     def of(cls, root: Floats, target: Floats) -> Spectrum:
         rows = root.any(axis=1)
-        left, values, right = _decomposed(root if rows.all() else root[rows])
+        left, values, *factors = _decomposed(root if rows.all() else root[rows])
         scores = np.zeros((len(root), len(values)))
         scores[rows] = left * values
-        return cls(values, right, target[rows] @ left, scores)
+        return cls(values, factors, target[rows] @ left, scores)
+
+    @cached_property
+    def directions(self) -> Floats:
+        return reduce(np.matmul, self.factors)
 
     def gains(self, penalties: Floats) -> Floats:
         """1/(s² + penalty), with one row for each penalty."""
@@ -46,7 +52,7 @@ class Spectrum:
         return self.gains(penalties) * self.values * self.parts
 
     def weights(self, penalties: Floats) -> Floats:
-        return self.coordinates(penalties) @ self.directions
+        return reduce(np.matmul, self.factors, self.coordinates(penalties))
 
     def effective_df(self, penalties: Floats) -> Floats:
         return self.gains(penalties) @ self.values**2
@@ -57,7 +63,7 @@ class Spectrum:
         return np.asarray(np.square(gains * self.values) @ np.square(self.directions))
 
     def condition_number(self, penalty: float) -> float:
-        least = self.values[-1] ** 2 if len(self.values) == self.directions.shape[1] else 0.0
+        least = self.values[-1] ** 2 if len(self.values) == self.factors[-1].shape[1] else 0.0
         if not least + penalty:
             return np.inf
         return float(np.sqrt((self.values[0] ** 2 + penalty) / (least + penalty)))
@@ -79,7 +85,7 @@ def refined_minimum(penalties: Floats, errors: Floats) -> float:
     return float(np.exp(polished if abs(polished - at) < abs(fine[1] - fine[0]) else at))
 
 
-def _decomposed(root: Floats) -> tuple[Floats, Floats, Floats]:
+def _decomposed(root: Floats) -> tuple[Floats, ...]:
     """Without the null directions."""
     lengths = np.sqrt(np.einsum("ij,ij->j", root, root))
     is_graded = lengths.max() > _GRADED * lengths.min()
@@ -94,7 +100,7 @@ def _decomposed(root: Floats) -> tuple[Floats, Floats, Floats]:
     return left[:, real], values[real], right[real]
 
 
-def _by_rows(root: Floats) -> tuple[Floats, Floats, Floats] | None:
+def _by_rows(root: Floats) -> tuple[Floats, ...] | None:
     """From the rows' cross-products, which is several times faster. None if that loses digits."""
     squares, left = np.linalg.eigh(root @ root.T)
     is_sound = squares > _SAFE_SHARE * squares[-1]
@@ -103,7 +109,7 @@ def _by_rows(root: Floats) -> tuple[Floats, Floats, Floats] | None:
     if (np.linalg.norm(left[:, ~is_sound].T @ root, axis=1) > null).any():
         return None
     values, left = np.sqrt(squares[is_sound][::-1]), left[:, is_sound][:, ::-1]
-    return left, values, (left / values).T @ root
+    return left, values, (left / values).T, root
 
 
 def _jacobi_svd(tall: Floats) -> tuple[Floats, Floats, Floats]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from regreport.arrays import Floats, Integers, Mask
@@ -153,8 +154,7 @@ def numeric_type(dtype: Any, values: Any) -> ColumnType:
     return whole_number_type(values)
 
 
-@dataclass(frozen=True)
-class StoredColumn:
+class StoredColumn(Struct, frozen=True):
     """A whole column in its own storage type, which becomes doubles one chunk at a time."""
 
     type: ColumnType

@@ -24,7 +24,7 @@ class Extract(Reader):
         self.names = [source.own_name(name) for name in names]
         self.labels = {k: label for k, name in enumerate(names) if (label := source.label(name))}
         self._stored = {
-            k: replace(columns[name], values=compacted(columns[name].values))
+            k: StoredColumn(columns[name].type, compacted(columns[name].values))
             for k, name in enumerate(names)
         }
         self._n_rows = whole.n_rows

@@ -69,7 +69,8 @@ class Lines:
         for spelling, values in zip(spellings.values(), table.columns, strict=True):
             column = arrow_column(values, spelling, typed_in)
             if pa.types.is_floating(values.type):
-                column = replace(column, type=replace(column.type, notation=Notation(decimal=mark)))
+                marked = replace(column.type, notation=Notation(decimal=mark))
+                column = StoredColumn(marked, column.values)
             columns.append(column)
         return columns
 

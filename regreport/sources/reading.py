@@ -119,9 +119,9 @@ class Reading:
             self.na_values.numbers(name), values.dtype if values.dtype.kind == "f" else float
         )
         is_code = np.isin(values, codes)
-        return (
-            replace(column, values=np.where(is_code, np.nan, values)) if is_code.any() else column
-        )
+        if not is_code.any():
+            return column
+        return StoredColumn(column.type, np.where(is_code, np.nan, values))
 
     def allow_only(self, source: str, *options: str) -> None:
         """An option that this kind of data has no use for is a mistake."""

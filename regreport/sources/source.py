@@ -7,7 +7,6 @@ import copy
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -236,7 +235,7 @@ class Source:
         if unread := [name for name in names if name not in self._stored]:
             columns = self.reader.columns(self.places_of(unread))
             if self._chosen is not None:
-                columns = [replace(c, values=c.values[self._chosen]) for c in columns]
+                columns = [StoredColumn(c.type, c.values[self._chosen]) for c in columns]
             self._stored.update(zip(unread, columns, strict=True))
         return {name: self._stored[name] for name in names}
 
@@ -260,8 +259,5 @@ def spans(n_rows: int, step: int) -> list[slice]:
 def _checksum(chunk: Chunk) -> bytes:
     hasher = xxhash.xxh3_128()
     for values in chunk.columns.values():
-        if isinstance(values, Labels):
-            hasher.update(values.codes.tobytes())
-        else:
-            hasher.update(values.data)
+        hasher.update(values.codes.tobytes() if isinstance(values, Labels) else values.data)
     return hasher.digest()
