@@ -78,9 +78,9 @@ class ExpressionCompiler:
             self._source.settle(expression.label)
 
     def compile(self, node: Node) -> Expression:
+        if isinstance(node, Name) and node.name in self._types:
+            return Column(node.name, self._types[node.name])
         match node:
-            case Name(name) if name in self._types:
-                return Column(name, self._types[name])
             case Name(name):
                 if node.quoted or name not in functions.CONSTANTS:
                     self._source.require(name)

@@ -53,8 +53,12 @@ class WorkingMatrix:
         self._rounding = {v: _rounding(v, values[v], sample, types) for v in variables}
         rank = {atom: index for index, atom in enumerate(atoms)}
         self._recipes = [
-            [(a, k, a in shifted) for a, k in sorted(product, key=lambda item: rank[item[0]])]
-            for product, shifted in zip(products, self._shifts.atoms, strict=True)
+            [(plain, 1, bool(shifted))]
+            if plain
+            else [(a, k, a in shifted) for a, k in sorted(product, key=lambda item: rank[item[0]])]
+            for product, plain, shifted in zip(
+                products, self._shifts.plain, self._shifts.atoms, strict=True
+            )
         ]
 
     def restricted(self, columns: Sequence[int]) -> WorkingMatrix:

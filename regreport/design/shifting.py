@@ -24,12 +24,12 @@ class Shifts:
     def __init__(
         self, products: Sequence[Product], intercept: bool, movable: Sequence[Atom]
     ) -> None:
-        self._products, self._plain = products, [*map(_plain, products)]
+        self._products, self.plain = products, [*map(_plain, products)]
         self.places: dict[Product, int] = {}
         self.atoms: list[list[Atom]] = []
         # Sets have no stable order, and the order decides which atoms move.
         rank = {atom: index for index, atom in enumerate(movable)}
-        for index, (product, plain) in enumerate(zip(products, self._plain, strict=True)):
+        for index, (product, plain) in enumerate(zip(products, self.plain, strict=True)):
             shifted: list[Atom] = []
             if plain:
                 shifted = [plain] if plain in rank and _CONSTANT in self.places else []
@@ -46,7 +46,7 @@ class Shifts:
         """The binomial expansion of each shifted column."""
         entries = []
         for column, (product, atoms) in enumerate(zip(self._products, self.atoms, strict=True)):
-            if atoms and self._plain[column]:
+            if atoms and self.plain[column]:
                 entries.append((self.places[_CONSTANT], column, DoubleDouble(-origins[atoms[0]])))
                 continue
             for lower, steps in _lowered(product, atoms):
@@ -62,7 +62,7 @@ class Shifts:
 
     def place_below(self, column: int, atom: Atom) -> int:
         """The column that has one power less of a shifted atom."""
-        if self._plain[column]:
+        if self.plain[column]:
             return self.places[_CONSTANT]
         return self.places[next(_lowered(self._products[column], [atom]))[0]]
 

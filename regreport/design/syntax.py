@@ -30,7 +30,7 @@ _PREFIX_PRECEDENCE = {"!": 3, "-": 9, "+": 9}
 _UNSPACED = ("^", ":", "*", "/")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # Never changed. Thousands are slow to make if frozen.
 class Name:
     name: str
     offset: int = field(compare=False)

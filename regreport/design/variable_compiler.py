@@ -10,7 +10,7 @@ from regreport.design.expressions import Expression
 from regreport.design.factors import Factor
 from regreport.design.functions import BASES, FACTORS, STRUCTURAL
 from regreport.design.limits import MOST_BASIS_COLUMNS, MOST_DEGREE
-from regreport.design.syntax import Call, Chain, Literal, Node, Prefix
+from regreport.design.syntax import Call, Chain, Literal, Name, Node, Prefix
 from regreport.design.user_functions import UserFunction
 from regreport.design.variables import Number, Powers, Variable
 from regreport.sources.chunk import level_text
@@ -28,7 +28,8 @@ class VariableCompiler:
     def compile(self, node: Node) -> Variable:
         node = self._unwrapped(node)
         if (variable := self._variables.get(node)) is None:
-            variable = self._variables[node] = self._build(node)
+            build = self._simple if isinstance(node, Name) else self._compound
+            variable = self._variables[node] = build(node)
         return variable
 
     def _number(self, node: Node) -> Number:
@@ -48,7 +49,7 @@ class VariableCompiler:
             node = self._expressions.arguments(node, "x")["x"]
         return node
 
-    def _build(self, node: Node) -> Variable:
+    def _compound(self, node: Node) -> Variable:
         name = self._expressions.function_name(node)
         if isinstance(node, Call) and name in FACTORS + BASES:
             given = self._expressions.arguments(node, STRUCTURAL[name])
@@ -62,6 +63,9 @@ class VariableCompiler:
         match node:
             case Chain(base, [("^", Literal(float(power)))]) if power in range(2, MOST_DEGREE + 1):
                 return Powers(str(node), self._number(base), str(base), [int(power)])
+        return self._simple(node)
+
+    def _simple(self, node: Node) -> Variable:
         expression = self._expressions.varying(node)
         if isinstance(expression, UserFunction):
             return UserBasis(expression)

@@ -161,9 +161,8 @@ class StoredColumn(Struct, frozen=True):
     values: NDArray[Any] | Labels
 
     def part(self, rows: slice | Integers) -> Values:
-        if isinstance(self.values, Labels):
-            return self.values[rows]
-        return np.ascontiguousarray(self.values[rows], dtype=np.float64)
+        values = self.values[rows]
+        return values if isinstance(values, Labels) else np.ascontiguousarray(values, np.float64)
 
 
 def unusable(n_rows: int, what: str, position: int = 0) -> StoredColumn:
