@@ -16,9 +16,8 @@ from regreport.models.penalised import Penalised, Penalty, edge_of
 from regreport.models.ridge import default_grid
 from regreport.models.standardised import Standardised
 from regreport.numerics.folds import ProductLosses, RowLosses, dense
-from regreport.numerics.lasso import LassoPath, Sparse, extend_paths
-from regreport.parallel import serial_blas
-from regreport.progress import progress
+from regreport.numerics.lasso import ROUNDING, Sparse
+from regreport.numerics.teams import Teams
 from regreport.results.estimates import Statistics
 from regreport.results.penalties import Entrant
 from regreport.results.record import defined
@@ -58,9 +57,9 @@ class Lasso(Penalised):
             optimum = self._optima[-1][self._choices[self._rule]]
         else:
             losses = fold_losses(self.problem, None)
-            path, grid = LassoPath(losses, 0, self.l1_ratio), self._default_grid(losses, 0)
-            self._extend(losses, {0: path}, np.append(grid[grid > self.given][::4], self.given))
-            optimum = path.optima[-1]
+            paths, grid = Teams(losses, self.l1_ratio), self._default_grid(losses)
+            paths.extend(np.append(grid[grid > self.given][::4], self.given))
+            optimum = paths.optima[-1][-1]
         return np.asarray(self._dense([optimum])[0])
 
     @cached_property
@@ -112,9 +111,9 @@ class Lasso(Penalised):
         # Rounding the weights to doubles moves each pull by up to this, which no solver can undo.
         lengths = np.sqrt(np.einsum("ij,ij->j", root, root))
         breaches -= np.finfo(float).eps * lengths * (lengths @ np.abs(weights))
-        return max(float(breaches.max()), 0.0) / (
-            threshold or np.abs(self.problem.target @ root).max()
-        )
+        largest = float(np.abs(self.problem.target @ root).max())
+        breaches -= 4 * ROUNDING * largest  # The solver's own, and that of forming these pulls.
+        return max(float(breaches.max()), 0.0) / (threshold or largest)
 
     @cached_property
     def entrants(self) -> list[Entrant]:
@@ -150,8 +149,7 @@ class Lasso(Penalised):
     @cached_property
     def _cross_validation(self) -> tuple[Table, list[list[Sparse]]]:
         losses, count = fold_losses(self.problem, self.folds), self.folds.count
-        paths = {loss: LassoPath(losses, loss, self.l1_ratio) for loss in range(count + 1)}
-        default = self._default_grid(losses, count)
+        paths, default = Teams(losses, self.l1_ratio), self._default_grid(losses)
         floor = default[0] * (_WIDE_LIMIT if self._is_wide else _TALL_LIMIT)
         more = default if self.own_grid is None else self.own_grid
         if self.given is not None:
@@ -159,9 +157,9 @@ class Lasso(Penalised):
         penalties = more[:0]
         shares = losses.held_out_weights / losses.held_out_weights.sum()
         while len(more):
-            self._extend(losses, paths, more)
+            paths.extend(more)
             penalties = np.append(penalties, more)
-            errors = np.array([losses.held_out_errors(k, paths[k].optima) for k in range(count)])
+            errors = np.array([losses.held_out_errors(k, paths.optima[k]) for k in range(count)])
             errors /= losses.held_out_weights[:, None]
             mean = shares @ errors
             more = penalties[-1] * (default[1] / default[0]) ** np.arange(1.0, _WIDENING_POINTS + 1)
@@ -170,23 +168,17 @@ class Lasso(Penalised):
             more = more if self.own_grid is None and edge_of(mean) == "smallest" else more[:0]
         scores = {
             "penalty": penalties,
-            "df": np.array([float(len(optimum.columns)) for optimum in paths[count].optima]),
+            "df": np.array([float(len(optimum.columns)) for optimum in paths.optima[count]]),
             "cv_mse": mean,
             "cv_std_error": np.sqrt(shares @ np.square(errors - mean) / (count - 1)),
         }
-        return scores, [path.optima for path in paths.values()]
+        return scores, paths.optima
 
-    def _default_grid(self, losses: ProductLosses | RowLosses, loss: int) -> Floats:
+    def _default_grid(self, losses: ProductLosses | RowLosses) -> Floats:
         """From the least penalty at which every weight is zero."""
-        largest = 2 * np.abs(losses.correlations(loss)).max() / self.l1_ratio or 1.0
+        largest = 2 * np.abs(losses.correlations[-1]).max() / self.l1_ratio or 1.0
         smallest = _WIDE_RANGE if self._is_wide else _TALL_RANGE
         return np.asarray(largest * (1 + 1e-12) * np.geomspace(1, smallest, _GRID_POINTS))
-
-    def _extend(
-        self, losses: ProductLosses | RowLosses, paths: dict[int, LassoPath], penalties: Floats
-    ) -> None:
-        with serial_blas(), progress("Lasso", len(paths) * len(penalties), "fit") as advance:
-            extend_paths(losses, paths, penalties.tolist(), advance)
 
     def _dense(self, optima: list[Sparse]) -> Floats:
         return dense(optima, len(self.design.names) - 1)[:, self.problem.free - 1]

@@ -11,7 +11,8 @@ import numpy as np
 
 from regreport.arrays import Floats, Integers, Mask
 from regreport.numerics.lasso import Sparse
-from regreport.numerics.thin_products import RoughCosines, few_by_many
+from regreport.numerics.pulls import ProductPulls, Pulls, RowPulls, Training
+from regreport.numerics.thin_products import RoughCosines
 
 # A column with less than this share of its mean square left after centring is constant in a fold.
 _CONSTANT_SHARE = 1e-13
@@ -37,8 +38,11 @@ class ProductLosses:
     ) -> None:
         self._held_out = held_out
         self.held_out_weights = np.array([part[0, 0] for part in held_out])
-        self._grams, self._correlations, self._centres, self._scales = [], [], [], []
-        for products in (*(total - part for part in held_out), total):
+        count, size = len(held_out) + 1, len(usable)
+        self._grams, self.correlations = np.empty((count, size, size)), np.empty((count, size))
+        self._centres, self._scales = [], []
+        for loss in range(count):
+            products = total - held_out[loss] if loss < len(held_out) else total
             products = products / products[0, 0]
             means = products[0, 1:]
             scales = _inverse_scales(means[:-1], products.diagonal()[1:-1], usable, standardize)
@@ -48,28 +52,13 @@ class ProductLosses:
             )
             centres = means * intercept
             moments = products[1:-1, 1:] - np.outer(centres[:-1], centres)
-            self._grams.append(moments[:, :-1] * np.outer(scales, scales))
-            self._correlations.append(moments[:, -1] * scales)
+            self._grams[loss] = moments[:, :-1] * np.outer(scales, scales)
+            self.correlations[loss] = moments[:, -1] * scales
             self._centres.append(centres)
             self._scales.append(scales)
-        self._pulls = list(self._correlations)
 
-    def correlations(self, loss: int) -> Floats:
-        return np.asarray(self._correlations[loss])
-
-    def gram(self, loss: int, columns: Integers, first: int) -> Floats:
-        return np.asarray(self._grams[loss].take(columns[first:], 0).take(columns, 1))
-
-    def move(self, loss: int, point: Sparse) -> Floats:
-        explained = point.weights @ self._grams[loss].take(point.columns, 0)
-        self._pulls[loss] = self._correlations[loss] - explained
-        return self.pulls(loss, point.columns)
-
-    def strengths(self, losses: list[int]) -> list[Floats]:
-        return [np.abs(self._pulls[loss]) for loss in losses]
-
-    def pulls(self, loss: int, columns: Integers) -> Floats:
-        return np.asarray(self._pulls[loss][columns])
+    def team(self, losses: slice) -> Pulls:
+        return ProductPulls(self._grams[losses], self.correlations[losses])
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
         """The weighted sum of squared errors of each optimum on the rows that it did not see."""
@@ -80,10 +69,7 @@ class ProductLosses:
 
 
 class RowLosses:
-    """From columns and a response that are already multiplied by `roots`, the weights' roots.
-
-    Cross-products are formed only as the solver asks for them.
-    """
+    """From columns and a response that are already multiplied by `roots`, the weights' roots."""
 
     def __init__(
         self,
@@ -103,82 +89,28 @@ class RowLosses:
             mask[rows] = 0.0
         shares = training / (training @ roots**2)[:, None]
         means = (shares * roots) @ columns.T
-        self._scales = _inverse_scales(means, shares @ np.square(columns).T, usable, standardize)
-        self._centres = means * intercept
+        scales = _inverse_scales(means, shares @ np.square(columns).T, usable, standardize)
         self._response_centres = shares @ (roots * response) * intercept
-        self._masks = np.sqrt(shares)
-        self._targets = (response - self._response_centres[:, None] * roots) * self._masks
-        self._correlations = (self._targets * self._masks) @ columns.T * self._scales
-        self._residuals = self._targets * self._masks
-        self._active = [_HeldColumns(*columns.shape) for _ in training]
+        masks = np.sqrt(shares)
+        targets = (response - self._response_centres[:, None] * roots) * masks
+        self.correlations = (targets * masks) @ columns.T * scales
+        self._training = Training(means * intercept, scales, masks, targets, self.correlations)
         self._sweep = RoughCosines(columns)
-        self._reaches = self._scales * self._sweep.lengths
 
-    def correlations(self, loss: int) -> Floats:
-        return np.asarray(self._correlations[loss])
-
-    def gram(self, loss: int, columns: Integers, first: int) -> Floats:
-        values = self._values(loss, columns)
-        return few_by_many(values[first:], values)
-
-    def move(self, loss: int, point: Sparse) -> Floats:
-        values = self._values(loss, point.columns)
-        residual = self._targets[loss] - point.weights @ values
-        self._residuals[loss] = residual * self._masks[loss]
-        return np.asarray(values @ residual)
-
-    def strengths(self, losses: list[int]) -> list[Floats]:
-        cosines, lengths = self._sweep.bounds(self._residuals[losses])
-        return [
-            row * (length * self._reaches[loss])
-            for row, length, loss in zip(cosines, lengths, losses, strict=True)
-        ]
-
-    def pulls(self, loss: int, columns: Integers) -> Floats:
-        sums = self._columns[columns] @ self._residuals[loss]
-        return np.asarray(sums * self._scales[loss].take(columns))
+    def team(self, losses: slice) -> Pulls:
+        return RowPulls(self._columns, self._roots, self._training[losses], self._sweep)
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
-        rows = self._held_out[loss]
+        rows, training = self._held_out[loss], self._training
         columns = np.flatnonzero(np.bincount(np.concatenate([p.columns for p in optima])))
-        renumbered = [Sparse(np.searchsorted(columns, p.columns), p.weights) for p in optima]
-        fitted = dense(renumbered, len(columns)) @ self._standardised(loss, columns, rows)
+        places = np.zeros(len(self._columns), int)
+        places[columns] = np.arange(len(columns))
+        weights = dense([Sparse(places[p.columns], p.weights) for p in optima], len(columns))
+        values = self._columns[np.ix_(columns, rows)]
+        values -= training.centres[loss, columns, None] * self._roots[rows]
+        fitted = (weights * training.scales[loss, columns]) @ values
         target = self._response[rows] - self._response_centres[loss] * self._roots[rows]
         return np.asarray(np.square(target - fitted).sum(axis=1))
-
-    def _values(self, loss: int, columns: Integers) -> Floats:
-        """Standardised, on the training rows."""
-        active = self._active[loss]
-        if len(stale := active.rearrange(columns)):
-            active.values[stale] = self._standardised(loss, columns[stale]) * self._masks[loss]
-        return active.values
-
-    def _standardised(
-        self, loss: int, columns: Integers, rows: Integers | slice = np.s_[:]
-    ) -> Floats:
-        values = self._columns[columns][:, rows]
-        values -= self._centres[loss].take(columns)[:, None] * self._roots[rows]
-        values *= self._scales[loss].take(columns)[:, None]
-        return values
-
-
-class _HeldColumns:
-    """A fold's columns in use, side by side in memory. Few change from one step to the next."""
-
-    def __init__(self, n_columns: int, n_rows: int) -> None:
-        self._stored = np.full(min(n_columns, n_rows), -1)
-        self._store = self.values = np.empty((len(self._stored), n_rows))
-
-    def rearrange(self, columns: Integers) -> Integers:
-        """Returns the places whose values the caller must fill in."""
-        count = len(columns)
-        if count > len(self._stored):
-            self._store = np.concatenate([self._store, np.empty((count, self._store.shape[1]))])
-            self._stored = np.append(self._stored, np.full(count, -1))
-        stale: Integers = (self._stored[:count] != columns).nonzero()[0]
-        self._stored[:count] = columns
-        self.values = self._store[:count]
-        return stale
 
 
 def dense(points: Sequence[Sparse], size: int) -> Floats:

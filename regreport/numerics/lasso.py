@@ -2,29 +2,31 @@
 
 With the signs of the non-zero weights known, the optimum solves a linear system. So zeros are
 exact, and collinearity, which stalls coordinate descent, costs nothing.
+
+A team of losses, such as those of some folds, takes its steps together, each at its own penalty.
+Arrays have a row for each member, so the calls are few and long enough to share out among cores.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from regreport.arrays import Floats, Integers
-from regreport.numerics.active_set import InverseRoot
+from regreport.arrays import Floats, Integers, Mask
+from regreport.numerics.active_set import Candidates, InverseRoots
+from regreport.numerics.pulls import Pulls
 
 _TOLERANCE = 1e-9
-_ROUNDING = 1e-15
+# Of the largest pull at zero: what rounding leaves in any pull, however small the penalty.
+ROUNDING = 1e-15
 _EPSILON, _TINY = float(np.finfo(float).eps), float(np.finfo(float).tiny)
 _MOST_ROUNDS = 500
 _FEWEST_ENTRANTS = 8
 # A column tried in vain costs less than one that is missed.
-_EAGERNESS = 0.999
+_EAGERNESS = 0.997
 _ROUNDS_BEFORE_REFRESH = 8
-# Paths that share a sweep. More would push each other's columns out of the cache.
-_TEAM = 4
 
 
 @dataclass(frozen=True)
@@ -35,133 +37,148 @@ class Sparse:
     weights: Floats
 
 
-class Losses(Protocol):
-    """Several losses of the form wᵀGw − 2cᵀw, such as those of the folds of one data set."""
+class LassoPaths:
+    """The optima of a team's losses, for penalties that are given in falling order."""
 
-    def correlations(self, loss: int) -> Floats:
-        """c."""
+    def __init__(self, team: Pulls, l1_ratio: float) -> None:
+        self._team, self._l1_ratio = team, l1_ratio
+        strengths = np.abs(team.correlations)
+        count = len(strengths)
+        self.optima: list[list[Sparse]] = [[] for _ in range(count)]
+        self._largest = strengths.max(axis=1)
+        self._inverses = InverseRoots(count)
+        self._ridges: Floats = np.zeros(count)
+        # By slot.
+        self._columns = np.zeros((count, 0), int)
+        self._weights: Floats = np.zeros((count, 0))
+        self._pulls: Floats = np.zeros((count, 0))
+        self._is_outside = np.ones(strengths.shape, bool)
+        # At the last optimum: the threshold and the pulls' sizes, and how far each came to it.
+        self._threshold, self._strengths = self._largest.copy(), strengths
+        self._fall, self._rise = np.zeros(count), np.zeros_like(strengths)
 
-    def gram(self, loss: int, columns: Integers, first: int) -> Floats:
-        """The block of G for these columns, from its row `first` on."""
+    def extend(self, penalties: Floats, advance: Callable[[int], object]) -> None:
+        """`advance` is called after each step, with the number of optima that it found."""
+        count = len(self.optima)
+        found, attempts = np.zeros((2, count), int)
+        rounding = np.zeros(count)
+        strengths: Floats = np.zeros_like(self._strengths)
+        while (is_live := found < len(penalties)).any():
+            own = penalties.take(found, mode="clip")
+            thresholds, ridges = own * self._l1_ratio / 2, own * (1 - self._l1_ratio)
+            slack = np.maximum(_TOLERANCE * thresholds + ROUNDING * self._largest, rounding)
+            is_new = is_live & (attempts == 0)
+            attempts += is_live
+            is_stale = is_live & (attempts % _ROUNDS_BEFORE_REFRESH == 0)
+            self._refresh(is_stale, ridges)
 
-    def move(self, loss: int, point: Sparse) -> Floats:
-        """Go to a new w. Gives the pulls on its columns."""
+            np.copyto(strengths, self._forecast(thresholds), where=is_new[:, None])
+            limits = np.where(is_new, thresholds * _EAGERNESS, thresholds + slack)
+            self._descend(*self._entrants(strengths, np.where(is_live, limits, np.inf)), thresholds)
+            self._pulls, strengths = self._team.move(self._columns, self._weights)
 
-    def strengths(self, losses: list[int]) -> Sequence[Floats]:
-        """Bounds on the sizes of all pulls, tight to about five digits, from one shared sweep."""
+            for member in is_stale.nonzero()[0]:
+                rounding[member] = slack[member] = max(slack[member], self._rounding(member))
+            is_done = self._is_optimal(strengths, thresholds, slack) | (attempts >= _MOST_ROUNDS)
+            done = (is_done & is_live).nonzero()[0]
+            self._keep(done, thresholds, strengths)
+            found[done] += 1
+            attempts[done] = rounding[done] = 0
+            advance(len(done))
 
-    def pulls(self, loss: int, columns: Integers) -> Floats:
-        """Entries of c − Gw, at the last move."""
+    def _refresh(self, is_stale: Mask, ridges: Floats) -> None:
+        for member in (is_stale | (ridges != self._ridges)).nonzero()[0]:
+            self._inverses.reset(member, self._team.gram(member), ridges[member])
+        self._ridges = ridges
 
-
-class LassoPath:
-    """The optima of one loss, for penalties that are given in falling order."""
-
-    def __init__(self, losses: Losses, loss: int, l1_ratio: float) -> None:
-        self._losses, self._loss, self._l1_ratio = losses, loss, l1_ratio
-        strengths = np.abs(losses.correlations(loss))
-        self._largest = float(strengths.max(initial=0.0))
-        self.optima: list[Sparse] = []
-        self._point = Sparse(np.arange(0), np.zeros(0))
-        self._pulls: Floats = np.zeros(0)
-        self._inverse = InverseRoot()
-        self._ridge = 0.0
-        # The threshold and the pulls' sizes at each of the last two optima.
-        self._recent: list[tuple[float, Floats]] = [(self._largest, strengths)] * 2
-
-    def extend(
-        self, penalties: Sequence[float], advance: Callable[[int], object]
-    ) -> Generator[None, Floats, None]:
-        """Pauses after each move, to be sent the strengths there."""
-        for penalty in penalties:
-            threshold, ridge = penalty * self._l1_ratio / 2, penalty * (1 - self._l1_ratio)
-            slack = _TOLERANCE * threshold + _ROUNDING * self._largest
-            entrants = self._strongest(self._forecast(threshold), threshold * _EAGERNESS)
-            for attempt in range(1, _MOST_ROUNDS):
-                if ridge != self._ridge or not attempt % _ROUNDS_BEFORE_REFRESH:
-                    self._ridge = ridge
-                    self._inverse.reset(
-                        self._losses.gram(self._loss, self._point.columns, 0), ridge
-                    )
-                point = self._point = self._descend(entrants, threshold)
-                self._pulls = self._losses.move(self._loss, point)
-                strengths = yield
-                if not attempt % _ROUNDS_BEFORE_REFRESH:
-                    slack = max(slack, self._rounding(point))
-                entrants = self._strongest(strengths, threshold + slack, verify=True)
-                balance = ridge * point.weights + np.copysign(threshold, point.weights)
-                if not len(entrants) and (np.abs(self._pulls - balance) <= slack).all():
-                    break
-            self._recent = [self._recent[1], (min(threshold, self._largest), strengths)]
-            self.optima.append(self._point)
-            advance(1)
-
-    def _rounding(self, point: Sparse) -> float:
+    def _rounding(self, member: int) -> float:
         """Large weights that cancel leave an error of their own size in the pulls."""
-        gram = self._losses.gram(self._loss, point.columns, 0)
-        return _EPSILON * float((np.abs(gram) @ np.abs(point.weights)).max(initial=0.0))
+        errors = np.abs(self._team.gram(member)) @ np.abs(self._weights[member])
+        return _EPSILON * float(errors.max(initial=0.0, where=self._inverses.used[member]))
 
-    def _forecast(self, threshold: float) -> Floats:
+    def _forecast(self, thresholds: Floats) -> Floats:
         """The lasso's pulls are straight between the path's kinks, so carry the last step on."""
-        (before, old), (last, strengths) = self._recent
-        step = min((last - threshold) / (before - last), 1.0) if before > last else 0.0
-        return strengths + step * (strengths - old)
+        share = (self._threshold - thresholds) / np.where(self._fall > 0, self._fall, np.inf)
+        return np.asarray(self._strengths + np.minimum(share, 1.0)[:, None] * self._rise)
 
-    def _strongest(self, strengths: Floats, threshold: float, verify: bool = False) -> Integers:
-        """Of the columns that are pulled away from zero."""
-        is_pulled = strengths > threshold
-        is_pulled[self._point.columns] = False
-        entrants = is_pulled.nonzero()[0]
-        if verify and len(entrants):
-            entrants = entrants[np.abs(self._losses.pulls(self._loss, entrants)) > threshold]
-        most = max(_FEWEST_ENTRANTS, len(self._point.columns) // 4)
-        if len(entrants) > most:
-            entrants = entrants[np.argsort(-strengths[entrants], kind="stable")[:most]]
-        return entrants
+    def _pulled(self, strengths: Floats, limits: Floats) -> tuple[Integers, Integers]:
+        """The members and columns that are at zero, and pulled away from it."""
+        places = ((strengths > limits[:, None]) & self._is_outside).ravel().nonzero()[0]
+        return np.divmod(places, strengths.shape[1])
 
-    def _descend(self, entrants: Integers, threshold: float) -> Sparse:
+    def _entrants(self, strengths: Floats, limits: Floats) -> tuple[Integers, Floats]:
+        """The strongest few columns for each member, and their pulls. Pulls of 0 fill the rows."""
+        members, columns = self._pulled(strengths, limits)
+        if not len(members):
+            return self._columns[:, :0], self._pulls[:, :0]
+        columns = columns[np.lexsort((-strengths[members, columns], members))]
+        ranks = np.arange(len(members)) - members.searchsorted(members)
+        is_kept = ranks < max(_FEWEST_ENTRANTS, self._columns.shape[1] // 4)
+        members, columns, ranks = members[is_kept], columns[is_kept], ranks[is_kept]
+        entrants = np.zeros((len(limits), ranks.max() + 1), int)
+        pulls = np.zeros(entrants.shape)
+        entrants[members, ranks], pulls[members, ranks] = columns, self._team.at(members, columns)
+        return entrants, pulls
+
+    def _descend(self, entrants: Integers, pulls: Floats, thresholds: Floats) -> None:
         """Newton steps that keep every sign, dropping each weight that reaches zero."""
-        columns = np.concatenate([self._point.columns, entrants])
-        weights = np.concatenate([self._point.weights, np.zeros(len(entrants))])
-        own = np.concatenate([self._pulls, self._losses.pulls(self._loss, entrants)])
-        signs = np.sign(np.where(weights, weights, own))
-        errors = own - threshold * signs - self._ridge * weights
-        if len(entrants):
-            old = self._inverse.size
-            products = self._losses.gram(self._loss, columns, old)
-            chosen, step = self._inverse.admit(products, self._ridge, errors, signs[old:])
-            size = old + len(chosen)
-            columns[old:size], signs[old:size] = entrants[chosen], signs[old + chosen]
-            columns, weights, signs = columns[:size], weights[:size], signs[:size]
+        inverses, signs = self._inverses, np.sign(self._weights)
+        errors = self._imbalances(thresholds)
+        if entrants.size:
+            own = np.sign(pulls)
+            right = pulls - thresholds[:, None] * own
+            candidates = Candidates(*self._team.products(entrants), right, own)
+            places, slots, steps = inverses.admit(candidates, self._ridges, errors)
+            self._columns, self._weights, signs = map(
+                inverses.widened, (self._columns, self._weights, signs)
+            )
+            members = np.arange(len(slots))[:, None]
+            self._columns[members, slots] = entrants[members, places]
+            signs[members, slots] = own[members, places]
         else:
-            step = self._inverse.solve(errors)
-        while len(crossing := ((weights + step) * signs <= 0).nonzero()[0]):
+            steps = inverses.solve(errors)
+        is_crossing = ((self._weights + steps) * signs <= 0) & inverses.used
+        crossed = np.flatnonzero(is_crossing.any(axis=1)).tolist()
+        for member in crossed:
+            steps[member] = self._step_within_signs(member, steps[member], signs[member])
+        self._weights += steps
+        if entrants.size or crossed:
+            self._is_outside[:] = True
+            self._is_outside[inverses.used.nonzero()[0], self._columns[inverses.used]] = False
+
+    def _step_within_signs(self, member: int, step: Floats, signs: Floats) -> Floats:
+        """Goes as far as the last weight that reaches zero, and returns the rest of the step."""
+        weights, used = self._weights[member], self._inverses.used[member]
+        while len(crossing := (((weights + step) * signs <= 0) & used).nonzero()[0]):
             reaches = np.abs(weights[crossing]) / np.maximum(np.abs(step[crossing]), _TINY)
             first, reach = int(crossing[reaches.argmin()]), min(reaches.min(), 1.0)
             weights += reach * step
-            removed = self._inverse.remove(first)
+            removed = self._inverses.remove(member, first)
             step = (1 - reach) * (step - removed * (step[first] / removed[first]))
-            for values in (columns, weights, signs, step):
-                values[first] = values[-1]
-            columns, weights, signs, step = columns[:-1], weights[:-1], signs[:-1], step[:-1]
-        return Sparse(columns, weights + step)
+            weights[first] = step[first] = 0.0
+        return step
 
+    def _imbalances(self, thresholds: Floats) -> Floats:
+        """By slot, what is left of each pull once the penalty has pulled back."""
+        back = self._ridges[:, None] * self._weights + thresholds[:, None] * np.sign(self._weights)
+        return np.asarray((self._pulls - back) * self._inverses.used)
 
-def extend_paths(
-    losses: Losses,
-    paths: dict[int, LassoPath],
-    penalties: Sequence[float],
-    advance: Callable[[int], object],
-) -> None:
-    """Run several losses' paths side by side. `advance` is called at each optimum."""
-    for start in range(0, len(paths), _TEAM):
-        team = list(paths)[start : start + _TEAM]
-        runs = {loss: paths[loss].extend(penalties, advance) for loss in team}
-        for run in runs.values():
-            next(run)
-        while runs:
-            for loss, strengths in zip(list(runs), losses.strengths(list(runs)), strict=True):
-                try:
-                    runs[loss].send(strengths)
-                except StopIteration:
-                    del runs[loss]
+    def _is_optimal(self, strengths: Floats, thresholds: Floats, slack: Floats) -> Mask:
+        """Also makes exact those strengths whose bounds leave a doubt."""
+        is_optimal = np.abs(self._imbalances(thresholds)).max(axis=1, initial=0.0) <= slack
+        limits = thresholds + slack
+        members, columns = self._pulled(strengths, limits)
+        if len(members):
+            strengths[members, columns] = exact = np.abs(self._team.at(members, columns))
+            is_optimal[members[exact > limits[members]]] = False
+        return np.asarray(is_optimal)
+
+    def _keep(self, done: Integers, thresholds: Floats, strengths: Floats) -> None:
+        for member in done.tolist():
+            used = self._inverses.used[member]
+            self.optima[member].append(
+                Sparse(self._columns[member][used], self._weights[member][used])
+            )
+        threshold, strengths = np.minimum(thresholds, self._largest)[done], strengths[done]
+        self._fall[done], self._threshold[done] = self._threshold[done] - threshold, threshold
+        self._rise[done], self._strengths[done] = strengths - self._strengths[done], strengths

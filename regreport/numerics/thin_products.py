@@ -16,12 +16,15 @@ _SINGLE_ROUNDING = 2.0**-24
 
 
 def few_by_many(few: Floats, many: Floats) -> Floats:
-    """few @ many.T."""
-    step = _BLOCK_WORK // max(few.size, 1) // 32 * 32 or len(many) + 1
-    products, few = np.empty((len(many), len(few))), few.T.copy()
-    for start in range(0, len(many), step):
-        np.matmul(many[start : start + step], few, out=products[start : start + step])
-    return products.T
+    """few @ many.mT, for stacks of matrices."""
+    count = many.shape[1]
+    step = _BLOCK_WORK // max(few[0].size, 1) // 32 * 32 or count + 1
+    padded = np.zeros((len(few), few.shape[2], _whole_lanes(few.shape[1])))
+    padded[..., : few.shape[1]] = few.mT
+    products = np.empty((len(many), count, padded.shape[2]))
+    for start in range(0, count, step):
+        np.matmul(many[:, start : start + step], padded, out=products[:, start : start + step])
+    return products.mT[:, : few.shape[1]]
 
 
 def cross_products(rows: Floats) -> Floats:
@@ -46,15 +49,21 @@ class RoughCosines:
         np.divide(many, self.lengths[:, None], out=units[: len(many)])
         self._panels = units.reshape(-1, _PANEL, many.shape[1]).transpose(0, 2, 1).copy()
 
-    def bounds(self, few: Floats) -> tuple[Floats, Floats]:
-        """Upper bounds on their sizes, and the lengths of the few."""
+    def bounds(self, few: Floats) -> Floats:
+        """Upper bounds on their sizes, tight to about five digits, times the lengths of the few."""
         lengths = _lengths(few)
-        units = (few / lengths[:, None]).astype(np.float32)
-        cosines = np.empty((len(few), len(self._panels), _PANEL), np.float32)
+        units = np.zeros((_whole_lanes(len(few)), few.shape[1]), np.float32)
+        np.divide(few, lengths[:, None], out=units[: len(few)])
+        cosines = np.empty((len(units), len(self._panels), _PANEL), np.float32)
         np.matmul(units, self._panels, out=cosines.transpose(1, 0, 2))
-        np.abs(cosines, out=cosines)
+        cosines = np.abs(cosines[: len(few)])
         cosines += (few.shape[1] + 4) * _SINGLE_ROUNDING
-        return cosines.reshape(len(few), -1)[:, : len(self.lengths)].astype(float), lengths
+        return cosines.reshape(len(few), -1)[:, : len(self.lengths)] * lengths[:, None]
+
+
+def _whole_lanes(count: int) -> int:
+    """BLAS takes rows four at a time, and is slower with some left over than with more."""
+    return count if count == 1 else count + -count % 4
 
 
 def _lengths(rows: Floats) -> Floats:

@@ -58,7 +58,7 @@ def test_agrees_with_glmnet_at_the_arguments_that_we_print(case):
     )
 
 
-@pytest.mark.parametrize("shape", [(63, 6), (27, 40)], ids=["tall", "wide"])
+@pytest.mark.parametrize("shape", [(63, 6), (27, 40), (27, 520)], ids=["tall", "wide", "threads"])
 @pytest.mark.parametrize(("l1_ratio", "intercept"), [(1, 1), (0.4, 1), (0.7, 0)])
 def test_the_fit_and_its_cross_validation_agree_with_scikit_learn(
     shape, l1_ratio, intercept, chunk_rows
@@ -114,6 +114,23 @@ def test_optimality_on_genotypes_with_duplicates(seed, rows, columns, l1_ratio):
     data = pd.DataFrame(x).add_prefix("x").assign(y=x[:, :3].sum(axis=1) + rng.normal(size=rows))
     fit = rr.lasso("y ~ .", data, l1_ratio=l1_ratio, folds=3)
     assert breach(fit, data, l1_ratio) < 1e-8
+    assert "not_converged" not in codes(fit)
+
+
+def test_leaving_out_each_row_agrees_with_scikit_learn():
+    data = random_frame(70, 4)  # More folds than one team takes.
+    fit = rr.lasso("y ~ .", data, folds=70, penalty=0.05)
+    peer, errors = ElasticNet(0.025, l1_ratio=1, tol=1e-13, max_iter=10**6), []
+    for row in range(70):
+        x, y, _ = standardised(data, among=(others := np.arange(70) != row))
+        errors.append(y[row] - peer.fit(x[others], y[others]).predict(x)[row])
+    close(fit.statistics.cv_mse, np.mean(np.square(errors)), 1e-8)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_response_without_noise_is_not_called_unconverged(seed):
+    data = random_frame(30 + seed, 1 + seed % 4)
+    fit = rr.lasso("y ~ .", data.assign(y=3 * data["x0"]), l1_ratio=0.5, folds=3)
     assert "not_converged" not in codes(fit)
 
 
