@@ -1,6 +1,7 @@
 """Products of a few rows with a large matrix.
 
-BLAS would first copy all of the large one, which it does not do for small blocks of it.
+BLAS would first copy all of the large one. With AVX-512, OpenBLAS does not do that for small blocks
+of it; on other processors, blocks only add calls.
 """
 
 from __future__ import annotations
@@ -9,6 +10,8 @@ import numpy as np
 
 from regreport.arrays import Floats
 
+_SIMD = np.show_config("dicts").get("SIMD Extensions", {}).get("found", [])
+_ARE_BLOCKS_QUICK = not {"AVX512_SKX", "X86_V4"}.isdisjoint(_SIMD)
 _BLOCK_WORK = 1_000_000
 _PANEL = 64
 _TILE_ROWS, _TILE_LENGTH, _MOST_TILED = 16, 256, 64
@@ -18,10 +21,11 @@ _SINGLE_ROUNDING = 2.0**-24
 def few_by_many(few: Floats, many: Floats) -> Floats:
     """few @ many.mT, for stacks of matrices."""
     count = many.shape[1]
-    step = _BLOCK_WORK // max(few[0].size, 1) // 32 * 32 or count + 1
     padded = np.zeros((len(few), few.shape[2], _whole_lanes(few.shape[1])))
     padded[..., : few.shape[1]] = few.mT
     products = np.empty((len(many), count, padded.shape[2]))
+    block = _BLOCK_WORK // max(padded[0].size, 1) // 32 * 32
+    step = block if block and _ARE_BLOCKS_QUICK else count + 1
     for start in range(0, count, step):
         np.matmul(many[:, start : start + step], padded, out=products[:, start : start + step])
     return products.mT[:, : few.shape[1]]
@@ -30,7 +34,7 @@ def few_by_many(few: Floats, many: Floats) -> Floats:
 def cross_products(rows: Floats) -> Floats:
     """rows @ rows.T. A few long rows go faster in tiles."""
     count, whole = len(rows), rows.shape[1] // _TILE_LENGTH * _TILE_LENGTH
-    if count > _MOST_TILED or whole < 8 * _TILE_LENGTH:
+    if not _ARE_BLOCKS_QUICK or count > _MOST_TILED or whole < 8 * _TILE_LENGTH:
         return rows @ rows.T
     tiles = rows[:, :whole].reshape(count, -1, _TILE_LENGTH).transpose(1, 0, 2)
     products = rows[:, whole:] @ rows[:, whole:].T
