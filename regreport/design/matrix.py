@@ -147,6 +147,8 @@ class WorkingMatrix:
                         block[index] = values(atom)
                     case [(atom, 1, True)] if not exact:
                         np.subtract(values(atom), self._origins[atom], out=block[index])
+                    case [(atom, 1, True)]:
+                        block[index] = DoubleDouble.difference(values(atom), self._origins[atom])
                     case [first, *rest]:
                         product = power(*first)
                         for part in rest:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -86,16 +87,31 @@ def inner_products(left: DoubleDouble, right: DoubleDouble) -> DoubleDouble:
     total = None
     for start in range(0, left.high.shape[1], _EXACT_TERMS):
         block = np.s_[:, start : start + _EXACT_TERMS]
-        a, a_rest = _slices(left[block])
-        b, b_rest = (a, a_rest) if right is left else _slices(right[block])
-        tail = a_rest[_SLICES] @ b_rest[0].T
-        for i in range(_SLICES):
-            tail += a[i] @ b_rest[_SLICES - i].T
-        total = DoubleDouble(tail) if total is None else total + tail
-        for i in reversed(range(_SLICES)):
-            for j in reversed(range(_SLICES - i)):
-                total = total + a[i] @ b[j].T
-    return DoubleDouble.zeros(len(left.high), len(right.high)) if total is None else total
+        parts = _half_parts(left[block]) if right is left else _all_parts(left[block], right[block])
+        for part in parts:
+            total = DoubleDouble(part) if total is None else total + part
+    if total is None:
+        return DoubleDouble.zeros(len(left.high), len(right.high))
+    return total + total.T if right is left else total
+
+
+def _all_parts(left: DoubleDouble, right: DoubleDouble) -> Iterator[Floats]:
+    """Matrices that add up to the product, smallest first. All but the first are exact."""
+    (a, a_rest), (b, b_rest) = _slices(left), _slices(right)
+    yield sum((a[i] @ b_rest[_SLICES - i].T for i in range(_SLICES)), a_rest[-1] @ b_rest[0].T)
+    for i in reversed(range(_SLICES)):
+        for j in reversed(range(_SLICES - i)):
+            yield a[i] @ b[j].T
+
+
+def _half_parts(rows: DoubleDouble) -> Iterator[Floats]:
+    """The same for rows with themselves, to be added to their transposes: 6 products for 10."""
+    (first, second, third), rest = _slices(rows)
+    yield first @ rest[3].T + (second + rest[2] / 2) @ rest[2].T
+    yield first @ third.T
+    yield second @ second.T / 2
+    yield first @ second.T
+    yield first @ first.T / 2
 
 
 def _slices(rows: DoubleDouble) -> tuple[list[Floats], list[Floats]]:

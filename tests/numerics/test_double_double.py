@@ -27,3 +27,4 @@ def test_inner_products_keep_30_digits(seed, length):
     rows = DoubleDouble(rng.uniform(0.9, 1, (2, length))) * np.array([[np.pi], [1e-20]])
     expected = sum(exact(rows[0, k]) * exact(rows[1, k]) for k in range(length))
     assert abs(exact(inner_products(rows, rows)[0, 1]) / expected - 1) < 1e-30
+    assert abs(exact(inner_products(rows[:1], rows[1:])[0, 0]) / expected - 1) < 1e-30
