@@ -1,5 +1,6 @@
 """From a CSV file to each format, for every kind of model through every interface."""
 
+import functools
 import subprocess
 import sys
 import time
@@ -30,14 +31,19 @@ def print_table():
     print("\n| Model | Through |", *(f"{name} |" for name in FORMATS))
     print("|---" * (len(FORMATS) + 2) + "|")
     for verb, rows, predictors, options in CASES:
-        frame = data.regression(rows, predictors)
-        frame = {"logit": data.binary, "glm": data.counts}.get(verb, lambda same: same)(frame)
-        frame.to_csv("data.csv", index=False)
+        renew = functools.partial(_write_data, verb, rows, predictors)
         name = ", ".join([verb, *options.values(), f"{rows:,} × {predictors:,}"])
         for through, save in _ways(verb, options).items():
-            html, *others = _times(save)
+            html, *others = _times(save, renew)
             ratios = (f"{other / html:.1f}× |" for other in others)
             print(f"| {name} | {through} | {html:.2f} s |", *ratios, flush=True)
+
+
+def _write_data(verb, rows, predictors, seed):
+    """New for each round, since Typst remembers what it has set."""
+    frame = data.regression(rows, predictors, seed)
+    frame = {"logit": data.binary, "glm": data.counts}.get(verb, lambda same: same)(frame)
+    frame.to_csv("data.csv", index=False)
 
 
 def _ways(verb, options):
@@ -64,10 +70,12 @@ def _run(*words):
     subprocess.run([sys.executable, "-m", "regreport", *words], check=True, capture_output=True)
 
 
-def _times(save):
+def _times(save, renew):
     """The formats take turns, so that a busy moment falls on all alike."""
     times = np.zeros((ROUNDS, len(FORMATS)))
     for turn, place in np.ndindex(times.shape):
+        if not place:
+            renew(seed=turn)
         start = time.perf_counter()
         save(f"report.{FORMATS[place]}")
         times[turn, place] = time.perf_counter() - start

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from regreport.document.blocks import Table
 from regreport.document.text import Number, Textual
@@ -52,7 +53,7 @@ class Column:
         word = min(_BOLD * max(map(printed_width, self.header.split(" "))), _MOST_WORD_WIDTH)
         return max(body, min(self.header_width, max(word, _MOST_HEADER_WIDTH)))
 
-    @property
+    @cached_property
     def is_ragged(self) -> bool:
         """Whether right alignment alone would leave the decimal points out of line."""
         return len({len(cell.tail) for cell in self.cells if cell.is_number}) > 1

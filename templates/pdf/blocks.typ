@@ -113,7 +113,20 @@ link({{ content.link }}, underline({{ content.head }}))
 {% if content.fill %}){% endif %}
 {%- endmacro %}
 
-{# A short table stays whole. In a tight one, text shares the room that the numbers leave. #}
+{# In a tight table, text shares the room that the numbers leave. In a long one, Typst is spared measuring them. #}
+{% macro width(panel, column) -%}
+{% if column.numeric and panel.is_tight -%}
+{{ column.least_width + 2 * panel.padding }} * digit
+{%- elif column.numeric and column.cells | length > 60 -%}
+{{ column.width + 2 * panel.padding }} * digit
+{%- elif panel.is_tight -%}
+{{ column.least_width }}fr
+{%- else -%}
+auto
+{%- endif %}
+{%- endmacro %}
+
+{# A short table stays whole. #}
 {% macro table(block) %}
 {% for panel in panels(block) %}
 #block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.rows | length > 20 }}, {
@@ -123,7 +136,7 @@ link({{ content.link }}, underline({{ content.head }}))
   block(sticky: true, below: 0.7em, caption({{ pages.label(block, true) }}, ""))
   {% endif %}
   text(9pt, number-width: "tabular", table(
-    columns: ({% for column in panel.columns %}{% if not panel.is_tight %}auto{% elif column.numeric %}{{ column.least_width + 2 * panel.padding }} * digit{% else %}{{ column.least_width }}fr{% endif %}, {% endfor %}),
+    columns: ({% for column in panel.columns %}{{ blocks.width(panel, column) }}, {% endfor %}),
     align: ({% for column in panel.columns %}{% if column.numeric %}right{% else %}left{% endif %}, {% endfor %}),
     stroke: none, inset: (x: {{ panel.padding }} * digit, y: 0.36em),
     table.header(
