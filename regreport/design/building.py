@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import gc
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -137,7 +136,7 @@ def _column_types(
     source: Source, terms: Terms, response: Node | None, carried: list[str]
 ) -> dict[str, ColumnType]:
     """Read, in one go, just the columns that the formula mentions."""
-    nodes = [*chain.from_iterable(terms.terms), *terms.offsets, *terms.removed]
+    nodes = [*(node for term in terms.terms for node in term), *terms.offsets, *terms.removed]
     mentioned = [name for node in [response, *nodes] if node is not None for name in names_in(node)]
     return source.types(list(dict.fromkeys([n for n in mentioned if n in source] + carried)))
 

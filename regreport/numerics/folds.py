@@ -101,14 +101,12 @@ class RowLosses:
         return RowPulls(self._columns, self._roots, self._training[losses], self._sweep)
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
-        rows, training = self._held_out[loss], self._training
+        rows = self._held_out[loss]
         columns = np.flatnonzero(np.bincount(np.concatenate([p.columns for p in optima])))
-        places = np.zeros(len(self._columns), int)
-        places[columns] = np.arange(len(columns))
-        weights = dense([Sparse(places[p.columns], p.weights) for p in optima], len(columns))
+        renumbered = [Sparse(np.searchsorted(columns, p.columns), p.weights) for p in optima]
         values = self._columns[np.ix_(columns, rows)]
-        values -= training.centres[loss, columns, None] * self._roots[rows]
-        fitted = (weights * training.scales[loss, columns]) @ values
+        values = self._training.standardise(values, self._roots[rows], loss, columns)
+        fitted = dense(renumbered, len(columns)) @ values
         target = self._response[rows] - self._response_centres[loss] * self._roots[rows]
         return np.asarray(np.square(target - fitted).sum(axis=1))
 

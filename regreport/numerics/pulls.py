@@ -71,6 +71,14 @@ class Training:
     def __getitem__(self, losses: slice) -> Training:
         return Training(*(values[losses] for values in vars(self).values()))
 
+    def standardise(
+        self, values: Floats, roots: Floats, losses: Integers | int, columns: Integers
+    ) -> Floats:
+        """Overwrites some rows of these columns, which are multiplied by those rows' `roots`."""
+        values -= self.centres[losses, columns, None] * roots
+        values *= self.scales[losses, columns, None]
+        return values
+
 
 class RowPulls:
     """From the rows. Cross-products are formed only as the solver asks for them."""
@@ -120,8 +128,6 @@ class RowPulls:
 
     def _standardised(self, members: Integers, columns: Integers) -> Floats:
         """On the training rows."""
-        values, training = self._columns[columns], self._training
-        values -= training.centres[members, columns, None] * self._roots
-        values *= training.scales[members, columns, None]
-        values *= training.masks[members]
+        values = self._training.standardise(self._columns[columns], self._roots, members, columns)
+        values *= self._training.masks[members]
         return values

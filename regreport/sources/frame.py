@@ -58,9 +58,7 @@ class Frame(Reader):
         stored: dict[int, StoredColumn] = {}
         for dtype, group in groups.items():
             if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
-                is_run = group == [*range(group[0], group[-1] + 1)]  # A slice is not copied.
-                chosen = self._frame.iloc[:, np.s_[group[0] : group[-1] + 1] if is_run else group]
-                values = np.ascontiguousarray(chosen.to_numpy().T)
+                values = self._frame.iloc[:, group].to_numpy().T
                 column_type = numeric_type(dtype, values.ravel())
                 stored |= {
                     k: StoredColumn(column_type, v) for k, v in zip(group, values, strict=True)

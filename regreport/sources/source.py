@@ -139,8 +139,7 @@ class Source:
 
     def places_of(self, names: Sequence[str]) -> list[int]:
         for name in names:
-            if self._has_repeats or name not in self._places:
-                self.require(name)
+            self.require(name)
         return [self._places[name] for name in names]
 
     def place(self, position: int) -> str:
