@@ -11,15 +11,16 @@ from regreport.sections.names import Names
 from regreport.sections.phrases import is_clear, listed
 
 
-def entangled(model: Model) -> set[str]:
-    """The columns of exact dependencies, whose coefficients also stand for each other."""
+def unquotable(model: Model) -> set[str]:
+    """Columns whose coefficients stand for each other, or whose errors rest on too few clusters."""
     exact = (d for d in model.collinearity.dependencies if d.exact)
-    return {name for d in exact for name in (d.column, *d.weights)}
+    thin = {name for f in model.findings if f.code == "few_clusters" for name in f.terms}
+    return thin | {name for d in exact for name in (d.column, *d.weights)}
 
 
 def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list[Text]:
     """On all but the terms that earlier sentences have `told` of."""
-    names, unsound = Names(model), entangled(model)
+    names, unsound = Names(model), unquotable(model)
     tests = (t for t in model.term_tests if t.p_value is not None and t.term not in told)
     clear = {test.term: is_clear(model, test.p_value) for test in tests}
     terms = [t for t in terms if t.name in clear and set(t.columns) - unsound]

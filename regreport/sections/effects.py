@@ -95,8 +95,8 @@ def _largest_weights(model: Model) -> Text:
 
 def _clearest(model: Model, terms: list[Term]) -> list[tuple[str, Text]]:
     """A sentence on each of the clearest coefficients, after the name of its term."""
-    entangled = associations.entangled(model)
-    term_of = {name: term for term in terms for name in term.columns if name not in entangled}
+    unsound = associations.unquotable(model)
+    term_of = {name: term for term in terms for name in term.columns if name not in unsound}
     columns = {column.name: column for column in model.columns}
     is_tested = model.errors is not None and not model.statistics.degeneracy
     clear = [

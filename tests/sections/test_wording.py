@@ -10,8 +10,8 @@ from tests.render.reports import html_text
 from tests.support import X, close, finding, line, random_frame
 
 
-def summary(formula, data):
-    page = rr.ols(formula, data).report(sections=["summary"]).to_bytes("html")
+def summary(formula, data, **options):
+    page = rr.ols(formula, data, **options).report(sections=["summary"]).to_bytes("html")
     return " ".join(html_text(page).split())
 
 
@@ -21,6 +21,17 @@ def test_a_slope_is_told_in_the_datas_units():
         in summary("y ~ x", line())
     )
     assert "Where x is 1 hour later" in summary("y ~ x", line(x=pd.to_datetime(X * 3600, unit="s")))
+
+
+def test_an_interval_that_a_warning_disowns_is_not_quoted():
+    data = random_frame(400, 1).assign(g=np.arange(400) // 10).eval("treated = (g == 0) * 1")
+    data["y"] += 3 * data["x0"] + 5 * data["treated"]
+    text = summary("y ~ x0 + treated", data, cluster="g")
+    assert "A handful of clusters decide treated" in text
+    assert "Where x0 is higher" in text
+    assert "Where treated" not in text
+    assert "association with treated" not in text
+    assert "Where treated" in summary("y ~ x0 + treated", data)
 
 
 def test_a_factor_is_judged_whole_not_by_its_reference_level():
