@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
-import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -15,11 +14,12 @@ from regreport.design.expressions import Apply, Expression
 from regreport.design.learning import Lesson, Question, learn
 from regreport.design.limits import MOST_SUMMARY_COLUMNS
 from regreport.design.matrix import WorkingMatrix
+from regreport.design.plain_columns import PlainColumns
 from regreport.design.responses import Binomial, Outcome, binomial_outcome
 from regreport.design.roles import Roles
 from regreport.design.rows import UsedRows, naming_rows
 from regreport.design.syntax import Formula, Name, Node, names_in
-from regreport.design.terms import Terms, as_column, expand
+from regreport.design.terms import as_column, expand
 from regreport.design.variable_compiler import VariableCompiler
 from regreport.design.variables import Atom, Number, Powers, Variable
 from regreport.errors import FormulaError, UsageError
@@ -30,19 +30,6 @@ from regreport.sources.source import Source
 _NO_ROLES = Roles()
 
 
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """A wide design is many small objects that all survive, which the collector rescans in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@collector_paused()
 def build_design(
     formula: Formula,
     source: Source,
@@ -60,7 +47,12 @@ def build_design(
     taken = roles.names
     terms = expand(formula, [name for name in source.column_names if name not in taken])
     left = None if formula.response is None else as_column(formula.response, source.column_names)
-    types = _column_types(source, terms, left, [*roles.names, *source.always_required])
+    mentions = Counter(name for term in terms.terms for node in term for name in names_in(node))
+    others = [left, *terms.offsets, *terms.removed]
+    named = [*(name for node in others if node for name in names_in(node)), *mentions]
+    # Just the columns that are needed, read in one go.
+    wanted = dict.fromkeys([*filter(source.__contains__, named), *taken, *source.always_required])
+    types = source.types(list(wanted))
     expressions = ExpressionCompiler(formula, source, types, functions)
     compiler = VariableCompiler(expressions)
     with naming_rows(source):
@@ -78,16 +70,23 @@ def build_design(
             )
         response = outcome.share if outcome else None
         offset = _sum([compiler.offset(node) for node in terms.offsets])
-        compiled = list(dict.fromkeys(tuple(map(compiler.compile, t)) for t in terms.terms))
+        compiled = dict.fromkeys(
+            _plain(term, mentions, types) or tuple(map(compiler.compile, term))
+            for term in terms.terms
+        )
         if not compiled and not (terms.intercept and response):
             raise FormulaError("The formula has no predictors. Name some after the '~'.")
 
-        variables = list(dict.fromkeys(v for term in compiled for v in term))
+        variables = dict.fromkeys(v for term in compiled if not isinstance(term, str) for v in term)
         evaluated = list(dict.fromkeys(v.base if isinstance(v, Powers) else v for v in variables))
         target = (
             [] if response is None else [Number(_less(response, offset if is_linear else None))]
         )
-        required = [name for v in target + evaluated for name in v.expression.columns]
+        required = [name for v in target for name in v.expression.columns]
+        for term in compiled:
+            required += (
+                [term] if isinstance(term, str) else [n for v in term for n in v.expression.columns]
+            )
         required += offset.columns if offset else []
         needed = [name for name in (roles.cluster, roles.time, *source.always_required) if name]
         carried = [roles.id] if roles.id else []
@@ -103,16 +102,16 @@ def build_design(
         lessons = (_with_mean(v, origins) if v in raised else v.learn() for v in evaluated + target)
         learn([*lessons, *([offset.learn()] if offset and not is_linear else [])], rows.ask)
 
-        coding = code(compiled, terms.intercept, most_columns)
+        coding = code(compiled, types, terms.intercept, most_columns)
         atoms = [piece.atom for v in evaluated + target for piece in v.pieces()]
-        products = coding.products + [frozenset([(Atom(v, 0), 1)]) for v in target]
-        matrix = WorkingMatrix(products, terms.intercept, atoms, origins, sample, types)
+        products = coding.products
+        products |= {len(coding.names): frozenset([(Atom(v, 0), 1)]) for v in target}
+        plain = PlainColumns.of(coding.plain, terms.intercept, sample, types)
+        matrix = WorkingMatrix(products, plain, terms.intercept, atoms, origins, sample, types)
     return Design(
         formula=formula.text,
         intercept=terms.intercept,
-        terms=coding.terms,
-        names=coding.names,
-        pieces=coding.pieces,
+        coding=coding,
         response=response,
         offset=offset,
         rows=rows,
@@ -132,13 +131,15 @@ def _checked(functions: UserFunctions | None) -> UserFunctions:
     return functions
 
 
-def _column_types(
-    source: Source, terms: Terms, response: Node | None, carried: list[str]
-) -> dict[str, ColumnType]:
-    """Read, in one go, just the columns that the formula mentions."""
-    nodes = [*(node for term in terms.terms for node in term), *terms.offsets, *terms.removed]
-    mentioned = [name for node in [response, *nodes] if node is not None for name in names_in(node)]
-    return source.types(list(dict.fromkeys([n for n in mentioned if n in source] + carried)))
+def _plain(
+    term: Sequence[Node], mentions: Mapping[str, int], types: Mapping[str, ColumnType]
+) -> str | None:
+    """The name of the numeric column that a term is, if no other term mentions it."""
+    node = term[0]
+    if len(term) == 1 and isinstance(node, Name) and mentions[node.name] == 1:
+        found = types.get(node.name)
+        return node.name if found and found.is_quantity else None
+    return None
 
 
 def _with_mean(variable: Variable, origins: dict[Atom, float]) -> Lesson:

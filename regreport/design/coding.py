@@ -1,17 +1,27 @@
-"""From terms to model columns: which factors lose their reference level, and their names."""
+"""From terms to model columns: which factors lose their reference level, and their names.
+
+A plain term is a numeric column that no other term mentions. There may be tens of thousands, so
+each is just its name until something asks for more.
+"""
 
 from __future__ import annotations
 
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
 
 from msgspec import Struct
 
-from regreport.design.variables import Atom, Piece, Variable
+from regreport.design.expressions import Column
+from regreport.design.variables import Atom, Number, Piece, Variable
 from regreport.errors import DataError
+from regreport.sources.chunk import ColumnType
+
+T = TypeVar("T")
 
 INTERCEPT = "(Intercept)"
 
@@ -35,41 +45,96 @@ class CodedTerm(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Coding:
-    terms: list[CodedTerm]
+    """`compound` has the pieces of each column, from the constant on, that is not `plain`."""
+
     names: list[str]
-    pieces: list[Sequence[Piece]]
-    products: list[Product]
+    compound_terms: list[CodedTerm]
+    compound: dict[int, Sequence[Piece]]
+    plain: dict[int, str]
+    types: Mapping[str, ColumnType]
+
+    @cached_property
+    def terms(self) -> list[CodedTerm]:
+        plain = (
+            CodedTerm(name, (variable,), range(column, column + 1), [False])
+            for (column, name), variable in zip(self.plain.items(), self._numbers, strict=True)
+        )
+        return sorted([*self.compound_terms, *plain], key=lambda term: term.columns.start)
+
+    @cached_property
+    def pieces(self) -> list[Sequence[Piece]]:
+        pieces = self.compound | dict(
+            zip(self.plain, map(Number.pieces, self._numbers), strict=True)
+        )
+        return [pieces[column] for column in range(len(pieces))]
+
+    @property
+    def products(self) -> dict[int, Product]:
+        return {column: _product(pieces) for column, pieces in self.compound.items()}
+
+    @cached_property
+    def _numbers(self) -> list[Number]:
+        return [Number(Column(name, self.types[name])) for name in self.plain.values()]
+
+    def restricted(self, kept: Sequence[int], names: Mapping[str, str]) -> Coding:
+        """With only some columns, which include the constant. `names` renames terms."""
+        places = {column: place for place, column in enumerate(kept)}
+        terms = []
+        for term in self.compound_terms:
+            if own := [places[column] for column in term.columns if column in places]:
+                name, columns = names.get(term.name, term.name), range(own[0], own[-1] + 1)
+                terms.append(CodedTerm(name, term.variables, columns, term.contrasts))
+        return Coding(
+            [self.names[column] for column in kept],
+            terms,
+            renumbered(self.compound, kept),
+            renumbered(self.plain, kept),
+            self.types,
+        )
 
 
-def code(terms: Sequence[Sequence[Variable]], intercept: bool, most_columns: int) -> Coding:
-    """Lay out the columns in R's order, in which a term's first variable varies fastest."""
-    coded = []
-    layout: list[Sequence[Piece]] = [()]
-    added: Iterator[Sequence[Piece]]
+def code(
+    terms: Iterable[Sequence[Variable] | str],
+    types: Mapping[str, ColumnType],
+    intercept: bool,
+    most_columns: int,
+) -> Coding:
+    """Lay out the columns in R's order, in which a term's first variable varies fastest.
+
+    A plain term is given by its column's name.
+    """
+    coded, names, plain = [], [INTERCEPT], {}
+    compound: dict[int, Sequence[Piece]] = {0: ()}
     spans = _Spans(intercept)
-    crossed = {variable for variables in terms if len(variables) > 1 for variable in variables}
     for variables in terms:
-        first = variables[0]
-        if first.kind != "factor" and first not in crossed:  # There may be thousands.
-            contrasts, name = [False], first.label
-            size, added = len(first.pieces()), zip(first.pieces())
-        else:
-            contrasts = [v.kind == "factor" and spans.has_margin(variables, v) for v in variables]
-            choices = [v.pieces()[skip:] for v, skip in zip(variables, contrasts, strict=True)]
-            name = ":".join(variable.label for variable in variables)
-            spans.add(variables)
-            size = math.prod(map(len, choices))
-            added = (pieces[::-1] for pieces in itertools.product(*choices[::-1]))
-        columns = range(len(layout), len(layout) + size)
-        if columns.stop - 1 > most_columns:
-            raise DataError(
-                f"With {name} the model has more than {most_columns:,} columns. Drop some terms "
-                "or interactions, or group the levels of a factor."
-            )
-        layout += added
+        if isinstance(variables, str):
+            _require_room(variables, len(names), most_columns)
+            plain[len(names)] = variables
+            names.append(variables)
+            continue
+        contrasts = [v.kind == "factor" and spans.has_margin(variables, v) for v in variables]
+        choices = [v.pieces()[skip:] for v, skip in zip(variables, contrasts, strict=True)]
+        name = ":".join(variable.label for variable in variables)
+        columns = range(len(names), len(names) + math.prod(map(len, choices)))
+        _require_room(name, columns.stop - 1, most_columns)
+        spans.add(variables)
         coded.append(CodedTerm(name, variables, columns, contrasts))
-    names = [":".join([piece.name for piece in pieces]) for pieces in layout[1:]]
-    return Coding(coded, _distinct([INTERCEPT, *names]), layout, [*map(_product, layout)])
+        for column, pieces in zip(columns, itertools.product(*choices[::-1]), strict=True):
+            compound[column] = pieces[::-1]
+            names.append(":".join([piece.name for piece in compound[column]]))
+    return Coding(_distinct(names), coded, compound, plain, types)
+
+
+def renumbered(by_column: Mapping[int, T], kept: Sequence[int]) -> dict[int, T]:
+    return {place: by_column[column] for place, column in enumerate(kept) if column in by_column}
+
+
+def _require_room(term: str, count: int, most_columns: int) -> None:
+    if count > most_columns:
+        raise DataError(
+            f"With {term} the model has more than {most_columns:,} columns. Drop some terms "
+            "or interactions, or group the levels of a factor."
+        )
 
 
 class _Spans:

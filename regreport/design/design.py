@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from regreport.arrays import Floats
-from regreport.design.coding import CodedTerm
+from regreport.design.coding import CodedTerm, Coding
 from regreport.design.expressions import Column, Expression
 from regreport.design.factors import Factor
 from regreport.design.learning import Question
@@ -34,9 +34,7 @@ class Design:
 
     formula: str
     intercept: bool
-    terms: list[CodedTerm]
-    names: list[str]
-    pieces: list[Sequence[Piece]]
+    coding: Coding
     response: Expression | None
     offset: Expression | None
     rows: UsedRows
@@ -45,6 +43,18 @@ class Design:
     roles: Roles
     trials: Expression | None = None
     classes: tuple[str, str] | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return self.coding.names
+
+    @property
+    def terms(self) -> list[CodedTerm]:
+        return self.coding.terms
+
+    @property
+    def pieces(self) -> list[Sequence[Piece]]:
+        return self.coding.pieces
 
     @property
     def variables(self) -> list[Variable]:
@@ -88,22 +98,9 @@ class Design:
         self, dropped: Collection[int], formula: str, names: Mapping[str, str]
     ) -> Design:
         """The same rows and origins without some model columns. `names` renames terms."""
-        kept = [column for column in range(len(self.matrix.products)) if column not in dropped]
-        terms, start = [], 1
-        for term in self.terms:
-            if size := sum(column not in dropped for column in term.columns):
-                name = names.get(term.name, term.name)
-                columns = range(start, start + size)
-                terms.append(CodedTerm(name, term.variables, columns, term.contrasts))
-                start += size
-        return replace(
-            self,
-            formula=formula,
-            terms=terms,
-            names=[self.names[column] for column in kept[:start]],
-            pieces=[self.pieces[column] for column in kept[:start]],
-            matrix=self.matrix.restricted(kept),
-        )
+        kept = [column for column in range(self.matrix.width) if column not in dropped]
+        coding = self.coding.restricted([c for c in kept if c < len(self.names)], names)
+        return replace(self, formula=formula, coding=coding, matrix=self.matrix.restricted(kept))
 
     def reduce(
         self,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import itertools
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from regreport.arrays import Floats
-from regreport.design.coding import Product
+from regreport.design.coding import Product, renumbered
 from regreport.design.expressions import BadValueError, Column
+from regreport.design.plain_columns import PlainColumns, centres, sampled
 from regreport.design.shifting import Shifts
 from regreport.design.variables import Atom, Variable
 from regreport.errors import UsageError
@@ -20,56 +20,57 @@ from regreport.numerics.basis_change import BasisChange
 from regreport.numerics.double_double import DoubleDouble
 from regreport.sources.chunk import DOUBLE, Chunk, ColumnType, Labels
 
-_SAMPLE_ROWS = 1024
-_WIDE_SAMPLE_ROWS = 32
-
 
 class WorkingMatrix:
     """Builds blocks that hold one working column in each row.
 
-    `origins` may fix some atoms' origins. The others are means of the `sample`: any point within
-    the data will do, so no pass is spent on them.
+    `products` are the columns, by number, that are not `plain`. `origins` may fix some atoms'
+    origins; the others are means of the `sample`.
     """
 
     def __init__(
         self,
-        products: Sequence[Product],
+        products: Mapping[int, Product],
+        plain: PlainColumns,
         intercept: bool,
         atoms: Sequence[Atom],
         origins: Mapping[Atom, float],
         sample: Chunk,
         types: Mapping[str, ColumnType],
     ) -> None:
-        self.products, self._intercept, self._atoms = products, intercept, atoms
+        self._products, self._plain = products, plain
+        self._intercept, self._atoms = intercept, atoms
         movable = [atom for atom in atoms if atom.variable.kind != "factor"]
         self._shifts = Shifts(products, intercept, movable)
-        most_rows = _SAMPLE_ROWS if len(movable) < len(sample) else _WIDE_SAMPLE_ROWS
-        sample = sample[:: -(-len(sample) // most_rows)]
         variables = dict.fromkeys(atom.variable for atom in movable)
+        read = {name: sample.columns[name] for v in variables for name in v.expression.columns}
+        sample = Chunk(read, sample.positions)[sampled(len(sample), self.width - 2)]
         values = {variable: variable.evaluate(sample) for variable in variables}
-        with np.errstate(all="ignore"):
-            centres = _centres(np.array([values[a.variable][a.part] for a in movable], ndmin=2))
-        self._origins = dict(zip(movable, centres, strict=True)) | dict(origins)
+        means = centres([values[atom.variable][atom.part] for atom in movable]).tolist()
+        self._origins = dict(zip(movable, means, strict=True)) | dict(origins)
         self._rounding = {v: _rounding(v, values[v], sample, types) for v in variables}
         rank = {atom: index for index, atom in enumerate(atoms)}
-        self._recipes = [
-            [(plain, 1, bool(shifted))]
-            if plain
-            else [(a, k, a in shifted) for a, k in sorted(product, key=lambda item: rank[item[0]])]
-            for product, plain, shifted in zip(
-                products, self._shifts.plain, self._shifts.atoms, strict=True
-            )
-        ]
+        self._recipes = {
+            column: [
+                (atom, power, atom in self._shifts.atoms[column])
+                for atom, power in sorted(product, key=lambda item: rank[item[0]])
+            ]
+            for column, product in products.items()
+        }
+
+    @property
+    def width(self) -> int:
+        return len(self._products) + len(self._plain.names)
 
     def restricted(self, columns: Sequence[int]) -> WorkingMatrix:
         """Some of the columns, exactly as they are here, so that they can share a summary."""
         part = copy.copy(self)
-        for cached in ("change", "_runs"):
-            part.__dict__.pop(cached, None)
-        part.products = [self.products[column] for column in columns]
-        part._recipes = [self._recipes[column] for column in columns]
-        part._shifts = Shifts(part.products, self._intercept, list(self._origins))
-        if part._shifts.atoms != [self._shifts.atoms[column] for column in columns]:
+        part.__dict__.pop("change", None)
+        part._products = renumbered(self._products, columns)
+        part._recipes = renumbered(self._recipes, columns)
+        part._plain = self._plain.restricted(columns)
+        part._shifts = Shifts(part._products, self._intercept, list(self._origins))
+        if part._shifts.atoms != renumbered(self._shifts.atoms, columns):
             raise UsageError(
                 "Another term holds a power of the predictor whose degree varies. Remove it."
             )
@@ -77,43 +78,26 @@ class WorkingMatrix:
 
     @cached_property
     def change(self) -> BasisChange:
-        return self._shifts.basis_change(self._origins)
-
-    @cached_property
-    def _runs(self) -> tuple[list[tuple[slice, list[str], Floats]], list[int]]:
-        """Runs of columns that are the source's own but for their origins, and the other columns.
-
-        A run is copied in one call, so threads seldom wait for the interpreter's lock.
-        """
-        runs, others = [], []
-        columns = range(len(self._recipes) - 1)
-        for is_plain, group in itertools.groupby(columns, lambda k: _is_plain(self._recipes[k])):
-            places = list(group)
-            if is_plain:
-                parts = [self._recipes[place][0] for place in places]
-                origins = [[self._origins[atom] if shifted else 0.0] for atom, _, shifted in parts]
-                names = [atom.variable.label for atom, _, _ in parts]
-                runs.append((np.s_[places[0] : places[-1] + 1], names, np.array(origins)))
-            else:
-                others += places
-        return runs, others
+        places, origins = self._plain.places, self._plain.origins
+        moved = origins != 0
+        return BasisChange(self._shifts.entries(self._origins), places[moved], origins[moved])
 
     def centring(self, means: Floats) -> BasisChange:
         """The map from working columns to those of centred variables, indicators included."""
-        whole = Shifts(self.products, True, self._atoms)
+        whole = Shifts(self._products, True, self._atoms)
         alone = {atom: whole.places.get(frozenset([(atom, 1)])) for atom in self._atoms}
         origins = {atom: float(means[place]) for atom, place in alone.items() if place is not None}
-        return Shifts(self.products, True, list(origins)).basis_change(origins)
+        entries = Shifts(self._products, True, list(origins)).entries(origins)
+        return BasisChange(entries, self._plain.places, means[self._plain.places])
 
     @property
     def response_origin(self) -> float:
-        [(atom, _, shifted)] = self._recipes[-1]
+        [(atom, _, shifted)] = self._recipes[self.width - 1]
         return self._origins[atom] if shifted else 0.0
 
     def block(self, rows: Chunk, exact: bool, blank_last: bool = False) -> Floats | DoubleDouble:
         """With `exact`, shifts and products keep 32 digits. New rows leave the response blank."""
-        shape = len(self._recipes), len(rows)
-        runs, others = ([], range(shape[0] - 1)) if exact else self._runs
+        shape = self.width, len(rows)
         block: Any = DoubleDouble.zeros(*shape) if exact else _empty(*shape)
         evaluated: dict[Variable, Any] = {}
         powers: dict[tuple[Atom, bool], list[Any]] = {}
@@ -136,11 +120,11 @@ class WorkingMatrix:
 
         block[-1] = 0.0
         with np.errstate(all="ignore"):
-            for places, names, origins in runs:
-                np.concatenate([rows.numbers(name)[None] for name in names], out=block[places])
-                block[places] -= origins
-            for index in others if blank_last else (*others, -1):
-                match self._recipes[index]:
+            self._plain.fill(block, rows)
+            for index, recipe in self._recipes.items():
+                match recipe:
+                    case _ if blank_last and index == shape[0] - 1:
+                        pass
                     case []:
                         block[index] = 1.0
                     case [(atom, 1, False)]:
@@ -158,25 +142,15 @@ class WorkingMatrix:
 
     def rounding(self, norms: Floats) -> Floats:
         """The norm of the error that rounding in the inputs leaves in each working column."""
-        sizes = norms.tolist()
-        errors = []
-        for column, recipe in enumerate(self._recipes):
-            error = 0.0
+        sizes, errors = norms.tolist(), np.zeros(len(norms))
+        errors[self._plain.places] = self._plain.rounding(norms)
+        for column, recipe in self._recipes.items():
             for atom, exponent, shifted in recipe:
                 size = sizes[column]
                 if shifted:
                     size += abs(self._origins[atom]) * sizes[self._shifts.place_below(column, atom)]
-                error += exponent * self._rounding.get(atom.variable, 0.0) * size
-            errors.append(error)
-        return np.array(errors)
-
-
-def _is_plain(recipe: Sequence[tuple[Atom, int, bool]]) -> bool:
-    if len(recipe) != 1:
-        return False
-    [(atom, exponent, _)] = recipe
-    variable = atom.variable
-    return exponent == 1 and variable.kind == "number" and isinstance(variable.expression, Column)
+                errors[column] += exponent * self._rounding.get(atom.variable, 0.0) * size
+        return errors
 
 
 def _empty(count: int, length: int) -> Floats:
@@ -185,13 +159,6 @@ def _empty(count: int, length: int) -> Floats:
     store = np.empty(count * stride + 8)
     start = -store.ctypes.data % 64 // 8
     return store[start : start + count * stride].reshape(count, stride)[:, :length]
-
-
-def _centres(values: Floats) -> list[float]:
-    """Each row's mean, taken from its first value so that a constant's is exact."""
-    if not values.size:
-        return []
-    return list((values[:, 0] + (values - values[:, :1]).mean(axis=1)).tolist())
 
 
 def _rounding(

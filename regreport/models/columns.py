@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from regreport.arrays import Floats
-from regreport.design.building import collector_paused
 from regreport.design.design import Design
 from regreport.design.limits import LARGEST_VALUE, MOST_WIDE_CELLS
 from regreport.design.rows import Tally
@@ -52,7 +51,6 @@ class Columns:
 class HeldRows(Columns):
     """With more columns than rows, the rows are smaller than their summary."""
 
-    @collector_paused()
     def __init__(self, design: Design) -> None:
         cells = len(design.names) * design.rows.source.count_rows(design.rows.columns)
         if cells > MOST_WIDE_CELLS:

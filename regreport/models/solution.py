@@ -129,7 +129,7 @@ class Solution(Columns):
 
 def solve(design: Design, needs_rows: bool = True) -> Solution:
     """Summarise the rows in doubles if that is sure to keep 10 digits, else in double-double."""
-    width = len(design.matrix.products)
+    width = design.matrix.width
     most_rows = design.rows.source.count_rows(design.rows.columns)
     if needs_rows:
         _require_rows(design, most_rows)

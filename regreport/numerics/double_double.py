@@ -32,7 +32,7 @@ class DoubleDouble:
         return cls(np.zeros(shape), np.zeros(shape))
 
     @classmethod
-    def difference(cls, values: Floats, origin: float) -> DoubleDouble:
+    def difference(cls, values: Floats, origin: Floats | float) -> DoubleDouble:
         return cls(*_two_sum(values, -origin))
 
     @property

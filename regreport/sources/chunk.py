@@ -130,6 +130,11 @@ class ColumnType:
     def is_text(self) -> bool:
         return self.kind in ("text", "category")
 
+    @property
+    def is_quantity(self) -> bool:
+        """Whether, as a term, it gets a slope and not levels."""
+        return self.kind in ("number", "date", "duration") and not self.is_coded
+
 
 # Spreadsheets and R write doubles with 15 significant digits.
 DOUBLE = ColumnType("number", 5e-15)

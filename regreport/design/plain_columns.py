@@ -1,0 +1,84 @@
+"""The working columns of plain terms, which are the source's own but for their origins.
+
+They are handled as arrays, and a run of them is copied in one call. So a wide design is quick, and
+threads seldom wait for the interpreter's lock.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regreport.arrays import Floats, Integers
+from regreport.numerics.double_double import DoubleDouble
+from regreport.sources.chunk import Chunk, ColumnType
+
+_SAMPLE_ROWS = 1024
+_WIDE_SAMPLE_ROWS = 32
+
+
+@dataclass(frozen=True)
+class PlainColumns:
+    """`places` are in the working matrix, and `roundings` are relative."""
+
+    places: Integers
+    names: list[str]
+    origins: Floats
+    roundings: Floats
+
+    @classmethod
+    def of(
+        cls, names: Mapping[int, str], intercept: bool, rows: Chunk, types: Mapping[str, ColumnType]
+    ) -> PlainColumns:
+        own, some = [*names.values()], sampled(len(rows), len(names))
+        origins = centres([rows.numbers(n)[some] for n in own]) if intercept else np.zeros(len(own))
+        return cls(
+            np.fromiter(names, int), own, origins, np.array([types[n].rounding for n in own])
+        )
+
+    def restricted(self, kept: Sequence[int]) -> PlainColumns:
+        _, own, places = np.intersect1d(self.places, kept, return_indices=True)
+        names = [self.names[k] for k in own]
+        return PlainColumns(places, names, self.origins[own], self.roundings[own])
+
+    def fill(self, block: Floats | DoubleDouble, rows: Chunk) -> None:
+        values = block.high if isinstance(block, DoubleDouble) else block
+        for places, names, origins in self._runs:
+            np.concatenate([rows.numbers(name)[None] for name in names], out=values[places])
+            if isinstance(block, DoubleDouble):
+                block[places] = DoubleDouble.difference(values[places], origins)
+            else:
+                values[places] -= origins
+
+    def rounding(self, norms: Floats) -> Floats:
+        return np.asarray(self.roundings * (norms[self.places] + np.abs(self.origins) * norms[0]))
+
+    @cached_property
+    def _runs(self) -> list[tuple[slice, list[str], Floats]]:
+        starts = np.flatnonzero(np.diff(self.places, prepend=-2) > 1).tolist()
+        return [
+            (
+                np.s_[self.places[a] : self.places[b - 1] + 1],
+                self.names[a:b],
+                self.origins[a:b, None],
+            )
+            for a, b in itertools.pairwise([*starts, len(self.places)])
+        ]
+
+
+def sampled(n_rows: int, n_columns: int) -> slice:
+    """The rows that give origins. Any point within the data will do, so no pass is spent on it."""
+    return np.s_[:: -(-n_rows // (_SAMPLE_ROWS if n_columns < n_rows else _WIDE_SAMPLE_ROWS))]
+
+
+def centres(columns: Sequence[Floats]) -> Floats:
+    """Each one's mean, taken from its first value so that a constant's is exact."""
+    if not columns:
+        return np.zeros(0)
+    values = np.array(columns)
+    with np.errstate(all="ignore"):
+        return np.asarray(values[:, 0] + (values - values[:, :1]).mean(axis=1))
