@@ -75,7 +75,7 @@ class HeldRows(Columns):
             norms = np.sqrt(np.einsum("ij,ij->i", block, block))
         require_range(design, norms)
         weight = float(self.roots @ self.roots)
-        means = block @ self.roots / weight
+        means = np.vecdot(block, self.roots) / weight
         uncentred = None if design.intercept else block.copy()
         block -= np.outer(means, self.roots) if design.rows.weighting else means[:, None]
         root = design.matrix.change.without_constant().columns(block.T)

@@ -13,6 +13,7 @@ from regreport.arrays import Floats, Integers, Mask
 from regreport.numerics.lasso import Sparse
 from regreport.numerics.pulls import ProductPulls, Pulls, RowPulls, Training
 from regreport.numerics.thin_products import RoughCosines
+from regreport.parallel import serial_blas
 
 # A column with less than this share of its mean square left after centring is constant in a fold.
 _CONSTANT_SHARE = 1e-13
@@ -71,6 +72,7 @@ class ProductLosses:
 class RowLosses:
     """From columns and a response that are already multiplied by `roots`, the weights' roots."""
 
+    @serial_blas()  # Or its threads would still be spinning when the teams start.
     def __init__(
         self,
         columns: Floats,
@@ -102,11 +104,11 @@ class RowLosses:
 
     def held_out_errors(self, loss: int, optima: Sequence[Sparse]) -> Floats:
         rows = self._held_out[loss]
-        columns = np.flatnonzero(np.bincount(np.concatenate([p.columns for p in optima])))
-        renumbered = [Sparse(np.searchsorted(columns, p.columns), p.weights) for p in optima]
+        weights = dense(optima, len(self._columns))
+        columns = np.flatnonzero(weights.any(axis=0))
         values = self._columns[np.ix_(columns, rows)]
         values = self._training.standardise(values, self._roots[rows], loss, columns)
-        fitted = dense(renumbered, len(columns)) @ values
+        fitted = weights[:, columns] @ values
         target = self._response[rows] - self._response_centres[loss] * self._roots[rows]
         return np.asarray(np.square(target - fitted).sum(axis=1))
 

@@ -80,11 +80,11 @@ class LassoPaths:
             for member in is_stale.nonzero()[0]:
                 rounding[member] = slack[member] = max(slack[member], self._rounding(member))
             is_done = self._is_optimal(strengths, thresholds, slack) | (attempts >= _MOST_ROUNDS)
-            done = (is_done & is_live).nonzero()[0]
-            self._keep(done, thresholds, strengths)
-            found[done] += 1
-            attempts[done] = rounding[done] = 0
-            advance(len(done))
+            is_done &= is_live
+            self._keep(is_done, thresholds, strengths)
+            found += is_done
+            attempts[is_done] = rounding[is_done] = 0
+            advance(np.count_nonzero(is_done))
 
     def _refresh(self, is_stale: Mask, ridges: Floats) -> None:
         for member in (is_stale | (ridges != self._ridges)).nonzero()[0]:
@@ -173,12 +173,14 @@ class LassoPaths:
             is_optimal[members[exact > limits[members]]] = False
         return np.asarray(is_optimal)
 
-    def _keep(self, done: Integers, thresholds: Floats, strengths: Floats) -> None:
-        for member in done.tolist():
+    def _keep(self, is_done: Mask, thresholds: Floats, strengths: Floats) -> None:
+        for member in is_done.nonzero()[0].tolist():
             used = self._inverses.used[member]
             self.optima[member].append(
                 Sparse(self._columns[member][used], self._weights[member][used])
             )
-        threshold, strengths = np.minimum(thresholds, self._largest)[done], strengths[done]
-        self._fall[done], self._threshold[done] = self._threshold[done] - threshold, threshold
-        self._rise[done], self._strengths[done] = strengths - self._strengths[done], strengths
+        threshold = np.minimum(thresholds, self._largest)
+        np.subtract(self._threshold, threshold, out=self._fall, where=is_done)
+        np.copyto(self._threshold, threshold, where=is_done)
+        np.subtract(strengths, self._strengths, out=self._rise, where=is_done[:, None])
+        np.copyto(self._strengths, strengths, where=is_done[:, None])

@@ -20,12 +20,13 @@ _SINGLE_ROUNDING = 2.0**-24
 
 def few_by_many(few: Floats, many: Floats) -> Floats:
     """few @ many.mT, for stacks of matrices."""
+    if not _ARE_BLOCKS_QUICK:
+        return few @ many.mT
     count = many.shape[1]
     padded = np.zeros((len(few), few.shape[2], _whole_lanes(few.shape[1])))
     padded[..., : few.shape[1]] = few.mT
     products = np.empty((len(many), count, padded.shape[2]))
-    block = _BLOCK_WORK // max(padded[0].size, 1) // 32 * 32
-    step = block if block and _ARE_BLOCKS_QUICK else count + 1
+    step = _BLOCK_WORK // max(padded[0].size, 1) // 32 * 32 or count + 1
     for start in range(0, count, step):
         np.matmul(many[:, start : start + step], padded, out=products[:, start : start + step])
     return products.mT[:, : few.shape[1]]
