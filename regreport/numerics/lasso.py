@@ -84,7 +84,7 @@ class LassoPaths:
             self._keep(is_done, thresholds, strengths)
             found += is_done
             attempts[is_done] = rounding[is_done] = 0
-            advance(np.count_nonzero(is_done))
+            advance(int(is_done.sum()))
 
     def _refresh(self, is_stale: Mask, ridges: Floats) -> None:
         for member in (is_stale | (ridges != self._ridges)).nonzero()[0]:

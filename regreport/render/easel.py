@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 from regreport.language import current, speaking
 
 if TYPE_CHECKING:
+    from regreport.document.blocks import Figure
     from regreport.document.plots import Picture, Plot
 
 _helper: ContextVar[Executor | None] = ContextVar("helper", default=None)
@@ -38,8 +39,37 @@ def second_process() -> Iterator[None]:
         yield
 
 
-def ordered(plot: Plot, is_wide: bool) -> Callable[[], Picture]:
+class Drawings(Mapping["Plot | Picture", "Picture"]):
+    """Of some figures' plots. Each is waited for only when it is looked up."""
+
+    def __init__(self, figures: Iterable[Figure]) -> None:
+        self._is_wide = {plot: len(f.plots) == 1 for f in figures for plot in f.plots}
+        self.ordered: dict[Plot | Picture, Callable[[], Picture]] = {}
+
+    def order(self) -> None:
+        """A second process, if there is one, then draws while we set the text."""
+        for plot, is_wide in self._is_wide.items():
+            if plot not in self.ordered:
+                self.ordered[plot] = _ordered(plot, is_wide)
+
+    def __getitem__(self, plot: Plot | Picture) -> Picture:
+        if plot not in self.ordered:
+            self.order()
+        return self.ordered[plot]()
+
+    def __iter__(self) -> Iterator[Plot | Picture]:
+        return iter(self._is_wide)
+
+    def __len__(self) -> int:
+        return len(self._is_wide)
+
+
+def _ordered(plot: Plot | Picture, is_wide: bool) -> Callable[[], Picture]:
     """Gives a way to collect the picture. Without a second process, it is drawn only then."""
+    from regreport.document.plots import Picture  # Not before the second process has started.
+
+    if isinstance(plot, Picture):
+        return lambda: plot
     draw, future = functools.partial(_draw, plot, is_wide, current().code), None
     with contextlib.suppress(BrokenExecutor):
         future = pool.submit(draw) if (pool := _helper.get()) else None

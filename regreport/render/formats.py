@@ -31,7 +31,7 @@ class Rendered(NamedTuple):
 def rendered(pages: Pages, format: str, stem: str) -> Rendered:
     """`stem` is the file's name, without its extension."""
     if format != "xlsx":
-        pages.order_drawings()
+        pages.drawings.order()
     if pages.alone and format in IMAGES:
         return Rendered(_image(pages, format), {})
     module = module_of(format)

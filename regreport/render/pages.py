@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import datetime
-import functools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from regreport.document.blocks import Document, Figure, Section, Table
-from regreport.document.plots import Picture, Plot
+from regreport.document.plots import Picture
 from regreport.document.text import Text, join
 from regreport.language import _, current
 from regreport.render import easel, palette, sheets
@@ -44,14 +43,15 @@ class Pages:
             for named in (self.tables, self.figures)
             for number, block in enumerate(named.values(), 1)
         }
-        self._ordered: dict[Plot, Callable[[], Picture]] = {}
+        self.drawings = easel.Drawings(self.figures.values())
 
     def only(self, block: Table | Figure) -> Pages:
         name = self.names[block]
         pages = Pages(
             Document(name, "", "", [Section("", "", [block])]), replace(self.setup, logo=None)
         )
-        pages.alone, pages.names, pages._ordered = block, {block: name}, self._ordered
+        pages.alone, pages.names = block, {block: name}
+        pages.drawings.ordered = self.drawings.ordered
         return pages
 
     def label(self, block: Table | Figure, continued: bool = False) -> str:
@@ -75,13 +75,9 @@ class Pages:
             "contents": _("Contents"),
         }
 
-    @functools.cached_property
-    def drawings(self) -> dict[Plot | Picture, Picture]:
-        return {plot: self._drawing(plot) for f in self.figures.values() for plot in f.plots}
-
     def sheets(self, figure: Figure) -> dict[str, Picture]:
         """A figure as one picture, or as several if it would not fit a page, by name."""
-        parts = sheets.paged([self._drawing(plot) for plot in figure.plots])
+        parts = sheets.paged([self.drawings[plot] for plot in figure.plots])
         name = self.names[figure]
         return {f"{name}-part-{k}" if k > 1 else name: sheet for k, sheet in enumerate(parts, 1)}
 
@@ -91,17 +87,6 @@ class Pages:
             yield "logo", self.setup.logo
         for figure in self.figures.values():
             yield from self.sheets(figure).items()
-
-    def order_drawings(self) -> None:
-        """A second process, if there is one, then draws while we set the text."""
-        for figure in self.figures.values():
-            for plot in figure.plots:
-                if isinstance(plot, Plot) and plot not in self._ordered:
-                    self._ordered[plot] = easel.ordered(plot, len(figure.plots) == 1)
-
-    def _drawing(self, plot: Plot | Picture) -> Picture:
-        self.order_drawings()
-        return plot if isinstance(plot, Picture) else self._ordered[plot]()
 
     def fill(self, dialect: Dialect, name: str = "page", **context: Any) -> str:
         shared = {"pages": self, "document": self.document, "setup": self.setup}

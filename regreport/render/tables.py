@@ -20,6 +20,7 @@ _MOST_TEXT_WIDTH = 26
 _MOST_HEADER_WIDTH = 12
 _MOST_WORD_WIDTH = 17
 _BOLD = 1.1
+_LATIN_DOUBT = 0.15
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,12 @@ class Column:
         """Whether right alignment alone would leave the decimal points out of line."""
         return len({len(cell.tail) for cell in self.cells if cell.is_number}) > 1
 
+    @cached_property
+    def places(self) -> int | None:
+        """The length of the longest tail, if every one is just a decimal mark and digits."""
+        tails = [cell.tail for cell in self.cells if cell.is_number]
+        return max(map(len, tails)) if tails and all(t[1:].isdecimal() for t in tails) else None
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -75,6 +82,17 @@ class Panel:
     def padding(self) -> float:
         """On each side of a cell."""
         return min(_GAP + max(self.spare, 0) / len(self.columns), _WIDEST_GAP) / 2
+
+    @property
+    def may_wrap(self) -> bool:
+        """Whether a row might, since the width of text is only estimated."""
+        texts = (column for column in self.columns if not column.numeric)
+        doubt = sum(
+            column.width * (_LATIN_DOUBT if all(c.head.isascii() for c in column.cells) else 1.0)
+            for column in texts
+        )
+        unused = self.spare - (2 * self.padding - _GAP) * len(self.columns)
+        return self.is_tight or doubt > unused + _GAP
 
     @property
     def widths(self) -> list[float]:

@@ -10,15 +10,18 @@ import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jinja2
 from markupsafe import Markup
 
 from regreport.errors import OutputError, suggestion
 from regreport.render import palette
 from regreport.render.tables import panels
 from regreport.render.text import plain, printed_width
+
+# Imported on use, by when a second process has plots to draw.
+if TYPE_CHECKING:
+    import jinja2
 
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel; beside it in a checkout.
@@ -90,6 +93,8 @@ def ours() -> list[str]:
 
 
 def _environment(dialect: Dialect, own: Path | None) -> jinja2.Environment:
+    import jinja2
+
     kind, folders = jinja2.Environment, [TEMPLATES]
     if own:
         # A job file can name templates, and must not run code.
@@ -127,8 +132,10 @@ def _our_lines(dialect: Dialect) -> set[str]:
 
 
 def _macros(template: jinja2.Template, context: Mapping[str, Any]) -> dict[str, Any]:
+    from jinja2.runtime import Macro
+
     exported = vars(template.make_module(dict(context)))
-    return {name: v for name, v in exported.items() if isinstance(v, jinja2.runtime.Macro)}
+    return {name: v for name, v in exported.items() if isinstance(v, Macro)}
 
 
 def _refuse_strangers(path: Path, blocks: Mapping[str, Any], known: Mapping[str, Any]) -> None:
@@ -144,6 +151,8 @@ def _refuse_strangers(path: Path, blocks: Mapping[str, Any], known: Mapping[str,
 
 def _located(error: Exception, own: Path) -> OutputError:
     """Jinja2 puts the templates' own lines in the traceback."""
+    import jinja2
+
     frames = traceback.extract_tb(error.__traceback__)
     places = [(f.filename, f.lineno) for f in frames if Path(f.filename).is_relative_to(own)]
     if isinstance(error, jinja2.TemplateSyntaxError) and not places:  # One that the lexer found.

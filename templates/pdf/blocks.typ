@@ -101,9 +101,12 @@ attach({{ blocks.maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %
 })
 {% endmacro %}
 
+{# Figure spaces line the points up where they can, since boxes are slow to set. #}
 {% macro cell(column, content) -%}
 {% if content.fill %}table.cell(fill: rgb({{ content.fill }}), {% endif %}
-{% if content.is_number and column.is_ragged -%}
+{% if content.is_number and column.places -%}
+{{ (content.head ~ content.tail) ~ "\u2007" * (column.places - content.tail | length) }}
+{%- elif content.is_number and column.is_ragged -%}
 decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
 {%- elif content.link -%}
 link({{ content.link }}, underline({{ content.head }}))
@@ -113,11 +116,12 @@ link({{ content.link }}, underline({{ content.head }}))
 {% if content.fill %}){% endif %}
 {%- endmacro %}
 
-{# In a tight table, text shares the room that the numbers leave. In a long one, Typst is spared measuring them. #}
+{# Typst takes twice as long over cells whose size it must measure. It is told the sizes, unless a house style may have changed the font. #}
+{# In a tight table, text shares the room that the numbers leave. #}
 {% macro width(panel, column) -%}
 {% if column.numeric and panel.is_tight -%}
 {{ column.least_width + 2 * panel.padding }} * digit
-{%- elif column.numeric and column.cells | length > 60 -%}
+{%- elif column.numeric and not setup.templates -%}
 {{ column.width + 2 * panel.padding }} * digit
 {%- elif panel.is_tight -%}
 {{ column.least_width }}fr
@@ -137,11 +141,14 @@ auto
   {% endif %}
   text(9pt, number-width: "tabular", table(
     columns: ({% for column in panel.columns %}{{ blocks.width(panel, column) }}, {% endfor %}),
+    {% if not panel.may_wrap and not setup.templates %}
+    rows: (auto, 1.378em),
+    {% endif %}
     align: ({% for column in panel.columns %}{% if column.numeric %}right{% else %}left{% endif %}, {% endfor %}),
     stroke: none, inset: (x: {{ panel.padding }} * digit, y: 0.36em),
     table.header(
       table.hline(stroke: 0.8pt + ink),
-      {% for column in panel.columns %}table.cell(inset: (y: 0.55em), align(bottom, strong({{ column.header }}))), {% endfor +%}
+      {% for column in panel.columns %}table.cell(inset: (y: 0.55em{% if column.numeric %}, left: 0pt{% endif %}), align: bottom + {% if column.numeric %}right{% else %}left{% endif %}, text(weight: "bold", {{ column.header }})), {% endfor +%}
       table.hline(stroke: 0.4pt + ink),
     ),
     {% for row in panel.rows %}

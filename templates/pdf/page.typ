@@ -40,10 +40,6 @@
 
 {% for section in document.sections %}
 {% if section.title %}
-{# A section with a table of several pages starts a page. Typst can then set it on another core. #}
-{% for block in section.blocks if block | kind == "table" and block.rows | length > 120 %}
-#pagebreak(weak: true)
-{% endfor %}
 #heading({{ section.title | plain }})
 {% endif %}
 
