@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError, Expression
@@ -123,16 +122,14 @@ class Factor(Variable):
         return sorted(seen)
 
 
-@dataclass(frozen=True)
-class _Indicators:
+class _Indicators(Struct, frozen=True):
     codes: Integers
 
     def __getitem__(self, level: int) -> Floats:
         return np.asarray(self.codes == level, dtype=np.float64)
 
 
-@dataclass(frozen=True)
-class Mixture:
+class Mixture(Struct, frozen=True):
     """Stands for a factor's column in made-up rows, each of which is a blend of its levels."""
 
     shares: Floats

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from regreport.sources.chunk import Chunk
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     summarise: Callable[[Chunk], Any]
     merge: Callable[[Any, Any], Any] = operator.add
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from regreport.design.expression_compiler import ExpressionCompiler
 from regreport.design.expressions import Apply, Column, Expression, IsAmong
@@ -17,8 +16,7 @@ _YES_AND_NO = {"1": "0", "true": "false", "yes": "no"}
 _MOST_NAMED = 50
 
 
-@dataclass(frozen=True)
-class Binomial:
+class Binomial(Struct, frozen=True):
     """With `shares`, a numeric response may also be a proportion."""
 
     event: str | None = None
@@ -26,8 +24,7 @@ class Binomial:
     shares: bool = False
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """The share of events in each row. `classes` are the other level and the event."""
 
     share: Expression

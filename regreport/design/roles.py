@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Weighting:
+class Weighting(Struct, frozen=True):
     """Precision weights say how exact each row is; frequencies, how many times it occurred."""
 
     column: str
     is_frequency: bool = False
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(Struct, frozen=True):
     """Columns that are not in the formula, and that '.' leaves out."""
 
     id: str | None = None

@@ -7,10 +7,10 @@ import functools
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 from regreport.design.expressions import BadValueError
@@ -24,8 +24,7 @@ from regreport.sources.source import Source
 _SCREENED_CELLS = 2**17
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     n_read: int
     n_used: int
     missing: Counter[str]

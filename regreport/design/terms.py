@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import comb
+
+from msgspec import Struct
 
 from regreport.design.limits import MOST_TERMS
 from regreport.design.syntax import (
@@ -24,8 +25,7 @@ _Term = frozenset[int]
 _Terms = dict[_Term, None]
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True):
     """A formula's terms in R's order: main effects, then pairs, and so on.
 
     `removed` holds the variables of terms that were subtracted without being there: likely typos.

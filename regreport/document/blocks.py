@@ -3,59 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from regreport.document.maths import Math
 from regreport.document.plots import Picture, Plot
 from regreport.document.text import Text, Textual, join, sentence
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     """Within a section."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     """A "lead" introduces the next block, and stays on its page."""
 
     text: Textual
     role: Literal["body", "lead", "note"] = "body"
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(Struct, frozen=True):
     items: Sequence[Textual]
 
 
-@dataclass(frozen=True)
-class Relation:
+class Relation(Struct, frozen=True):
     """An equation in the user's own names. It may break between its terms."""
 
     terms: Sequence[Textual]
     remark: Textual = ""
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(Struct, frozen=True):
     """Equations in symbols, side by side where they fit."""
 
     parts: Sequence[Math]
     alt: str
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(Struct, frozen=True):
     """A few headline figures, each as (label, value)."""
 
     items: Sequence[tuple[Textual, Textual]]
 
 
-@dataclass(frozen=True)
-class Callout:
+class Callout(Struct, frozen=True):
     tone: Literal["passed", "note", "warning", "problem"]
     badge: str
     title: Textual
@@ -66,14 +60,12 @@ class Callout:
         return sentence(self.title)
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Struct, frozen=True):
     title: str
     callouts: Sequence[Callout]
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False):
     """The first column names the rows, and is repeated in each panel of a wide table.
 
     A column of Numbers is aligned on the decimal point. With `mixed_units`, each of its cells
@@ -97,8 +89,7 @@ class Table:
         return join(self.notes)
 
 
-@dataclass(frozen=True, eq=False)
-class Figure:
+class Figure(Struct, frozen=True, eq=False):
     name: str
     caption: Textual
     plots: Sequence[Plot | Picture]
@@ -107,15 +98,13 @@ class Figure:
 Block = Heading | Paragraph | Bullets | Relation | Equation | Facts | Card | Table | Figure
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     name: str
     title: str
     blocks: Sequence[Block]
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     title: Textual
     subtitle: str
     byline: str

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Kind = Literal[
     "variable", "word", "digits", "operator", "row", "sub", "sup", "hat", "norm", "fraction"
 ]
 
 
-@dataclass(frozen=True)
-class Math:
+class Math(Struct, frozen=True):
     kind: Kind
     text: str = ""
     parts: tuple[Math, ...] = ()

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from regreport.document.text import Textual
 
 Series = Sequence[float]
 
 
-@dataclass(frozen=True)
-class Points:
+class Points(Struct, frozen=True):
     x: Series
     y: Series
     emphasised: bool = False
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Struct, frozen=True):
     """Counts in equal cells, given by their centres."""
 
     x: Series
@@ -29,8 +28,7 @@ class Cells:
     height: float
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """Each "series" takes the next colour. A line with a `label` is in the legend."""
 
     x: Series
@@ -39,45 +37,39 @@ class Line:
     label: Textual = ""
 
 
-@dataclass(frozen=True)
-class Region:
+class Region(Struct, frozen=True):
     """A shaded polygon."""
 
     x: Series
     y: Series
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(Struct, frozen=True):
     """A named place on the x axis."""
 
     x: float
     text: str
 
 
-@dataclass(frozen=True)
-class Ribbon:
+class Ribbon(Struct, frozen=True):
     x: Series
     low: Series
     high: Series
 
 
-@dataclass(frozen=True)
-class Guide:
+class Guide(Struct, frozen=True):
     """A reference line across the whole plot."""
 
     line: Literal["y=0", "x=0", "y=x"]
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     x: float
     y: float
     text: Textual
 
 
-@dataclass(frozen=True)
-class Intervals:
+class Intervals(Struct, frozen=True):
     """One horizontal interval for each name, from the top down."""
 
     names: Sequence[str]
@@ -86,8 +78,7 @@ class Intervals:
     high: Series
 
 
-@dataclass(frozen=True)
-class HeatMap:
+class HeatMap(Struct, frozen=True):
     """A square matrix of values from −1 to 1, over `size` items. `names` may be empty."""
 
     values: Sequence[Sequence[float | None]]
@@ -98,8 +89,7 @@ class HeatMap:
 Layer = Points | Cells | Line | Region | Ribbon | Marker | Guide | Label | Intervals | HeatMap
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     """`limits` overrides the range of the layers."""
 
     label: Textual = ""
@@ -107,8 +97,7 @@ class Axis:
     limits: tuple[float, float] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Plot:
+class Plot(Struct, frozen=True, eq=False):
     alt: Textual
     x: Axis
     y: Axis
@@ -116,8 +105,7 @@ class Plot:
     same_scale: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Picture:
+class Picture(Struct, frozen=True, eq=False):
     """A plot once it is drawn, or a user's own image. Its size is in inches."""
 
     alt: Textual

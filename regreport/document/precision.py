@@ -1,6 +1,6 @@
 """More digits, or fewer, in a document's tables and headline figures."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from regreport.document.blocks import Block, Document, Facts, Table
 from regreport.document.text import Number, Textual

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from string import Formatter
 from typing import Literal
+
+from msgspec import Struct
 
 from regreport.language import _
 
@@ -27,8 +28,7 @@ Style = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     """A value, or None for a dash.
 
     Enough digits are shown to see a change of `resolution`. `shade`, from −1 to 1, tints a table's

@@ -20,6 +20,7 @@ from regreport.models.hypotheses import test_hypothesis
 from regreport.models.layout import column_records, term_records
 from regreport.models.least_squares import LeastSquares
 from regreport.models.means import reported_means
+from regreport.models.pairs import Pairs
 from regreport.models.ratios import ratios
 from regreport.models.row_pass import LeaveOneOut, RowPass
 from regreport.models.sandwiches import effective_clusters
@@ -46,13 +47,14 @@ class CollinearityModel:
     def collinearity(self) -> CollinearityAnalysis:
         return CollinearityAnalysis(self.solution)
 
-    @cached_property
-    def totals(self) -> Totals:
-        design = self.solution.design
-        return scan(design, lambda rows: summarise_rows(design, rows, None))
-
     def record(self, detail: RowDetail) -> Model:
-        return self._outline(describe(self.solution, self.totals, detail))
+        design = self.solution.design
+        pairs = Pairs(design, self.collinearity.strongest_pairs)
+        totals = scan(
+            design, lambda rows: summarise_rows(design, rows, None) | pairs.summarise(rows)
+        )
+        plots = Plots(pairs=pairs.plots(totals, binned=detail == "none"))
+        return replace(self._outline(describe(self.solution, totals, detail)), plots=plots)
 
     def _outline(self, data: Description) -> Model:
         design, tally = self.solution.design, self.solution.tally

@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 from math import nan
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from regreport.arrays import Floats, Mask
 from regreport.models.cross_validation import Folds

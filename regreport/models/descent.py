@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from math import log, nan
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats
 from regreport.errors import UsageError, suggestion
@@ -28,8 +28,7 @@ _NEAR_ENOUGH = 1e-3
 _RINGS = (0.02, 0.1, 0.25, 0.55, 1.0)
 
 
-@dataclass(frozen=True)
-class DescentOptions:
+class DescentOptions(Struct, frozen=True):
     start: Start = None
     step: float | None = None
     tolerance: float | None = None

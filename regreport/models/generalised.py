@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 from math import inf, log, nan
 
 import numpy as np
+from msgspec.structs import replace
 from scipy import special
 
 from regreport.arrays import Floats, Mask

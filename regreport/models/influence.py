@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import nan, sqrt
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 from regreport.models.fitted import Table
@@ -28,8 +28,7 @@ _NOTICEABLE_SHARE = 0.2
 _LARGE_DFBETAS = 2.0
 
 
-@dataclass(frozen=True)
-class Candidates:
+class Candidates(Struct, frozen=True):
     """The rows of largest Cook's distance or residual. Each array ends in one entry for each."""
 
     positions: Integers

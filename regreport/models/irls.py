@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from math import exp, inf, log
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.arrays import Floats, Mask
 from regreport.models.linearisation import Linearisation, Point
@@ -33,8 +34,7 @@ _SAMPLE_ROWS, _SAMPLE_TOLERANCE = 32_768, 1e-7
 _SAFE_RATE, _FAST_RATE = 0.1, 1e-4
 
 
-@dataclass(frozen=True)
-class _Pass:
+class _Pass(Struct, frozen=True):
     """What one pass gives. It has no `summary` if some mean is out of range."""
 
     summary: Summary | None
@@ -58,8 +58,7 @@ class _Pass:
         )
 
 
-@dataclass(frozen=True)
-class Optimum:
+class Optimum(Struct, frozen=True):
     """`solution` is the last least squares problem. It is None if every row is separated."""
 
     model: Linearisation

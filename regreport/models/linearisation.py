@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import nan
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Mask
 from regreport.design.design import Design
@@ -20,8 +20,7 @@ SEPARATING_MARGIN = 1e-8
 _EDGE = 1e-7
 
 
-@dataclass(frozen=True)
-class Linearisation:
+class Linearisation(Struct, frozen=True):
     """`weights` are on the working columns; with none, each mean starts near its own response.
 
     Rows on which a `separating` direction is not zero are fitted perfectly, and carry no weight.

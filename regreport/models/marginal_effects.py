@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from math import nan
 
 import numpy as np
+from msgspec.structs import replace
 
 from regreport.arrays import Floats
 from regreport.design.expressions import BadValueError

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from math import nan
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.models import clouds, curves
 from regreport.models.collinearity import CollinearityAnalysis
@@ -22,8 +22,7 @@ _MOST_MARGINALS = 6
 _NAMED_RESIDUALS = 3
 
 
-@dataclass(frozen=True)
-class LeaveOneOut:
+class LeaveOneOut(Struct, frozen=True):
     """The weighted squares of the errors when each row is left out, and the rows that cannot be."""
 
     squares: float

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats
 from regreport.errors import DataError
@@ -19,8 +19,7 @@ from regreport.sources.chunk import Chunk, Labels
 _LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2}
 
 
-@dataclass(frozen=True)
-class ErrorOptions:
+class ErrorOptions(Struct, frozen=True):
     vcov: Vcov = "classical"
     lags: int | None = None
 

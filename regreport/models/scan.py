@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Integers
 from regreport.design.design import Design
@@ -18,8 +18,7 @@ Totals = dict[Hashable, Any]
 _MOST_NAMED_ROWS = 10
 
 
-@dataclass(frozen=True)
-class FirstRows:
+class FirstRows(Struct, frozen=True):
     """A count of rows, with the positions of the first few."""
 
     count: int

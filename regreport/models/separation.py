@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from regreport.arrays import Floats, Mask
 from regreport.models.linearisation import SEPARATING_MARGIN, Linearisation

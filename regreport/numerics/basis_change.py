@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import fsum
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 from regreport.numerics.double_double import DoubleDouble
 
 
-@dataclass(frozen=True)
-class BasisChange:
+class BasisChange(Struct, frozen=True):
     """The unit upper triangular M in W = X·M, as (row, column, value) in order of column.
 
     The `moved` columns are in no entry. Each is only measured from one of the `origins`.

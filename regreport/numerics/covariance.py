@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import nan
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats
 
@@ -14,8 +14,7 @@ _VANISHING = 1e-11
 _TOUCHING = 1e-14
 
 
-@dataclass(frozen=True)
-class Covariance:
+class Covariance(Struct, frozen=True):
     """`variance`·I unless there is a `meat`. It is undefined in the range of `blind`.
 
     No test may involve one of the `unbounded` rows, which give weights that have no estimate.

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from scipy import special
 
 _EPS = float(np.finfo(float).eps)
 Function = Callable[..., Any]
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """`mean` takes the linear predictor, and `slope` both it and the mean."""
 
     link: Function
@@ -69,8 +68,7 @@ LINKS = {
 }
 
 
-@dataclass(frozen=True)
-class Distribution:
+class Distribution(Struct, frozen=True):
     """`variance` and `deviance` take θ last. `log_density` and `cdf` take y, μ, trials, θ or φ.
 
     A variance that is not positive marks a mean outside the range.
@@ -167,8 +165,7 @@ DISTRIBUTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True):
     """A quasi family has its distribution's variance, but a free dispersion and no likelihood."""
 
     name: str

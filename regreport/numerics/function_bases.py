@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats
 from regreport.numerics.double_double import DoubleDouble
@@ -19,8 +18,7 @@ def exact_powers(values: DoubleDouble, degree: int) -> DoubleDouble:
     return powers
 
 
-@dataclass(frozen=True)
-class Recurrence:
+class Recurrence(Struct, frozen=True):
     """The three-term recurrence of the polynomials that are orthonormal on some points."""
 
     centres: Floats

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import sqrt
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats
 
@@ -19,8 +19,7 @@ _THINNING = 0.02
 Ending = Literal["tolerance", "diverged", "iteration_cap"]
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """Some of the iterates, the first and the last among them."""
 
     ending: Ending

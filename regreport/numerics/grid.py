@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import floor, frexp, ldexp
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     """Cells aligned on zero whose width is the least power of two that covers a range.
 
     A wider range only ever joins whole cells, so counts do not depend on how rows were chunked.
@@ -43,8 +42,7 @@ class Axis:
         return np.asarray(np.floor(values / self.width) - self.first, dtype=np.intp)
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """Counts of points in the cells of some axes."""
 
     axes: tuple[Axis, ...]

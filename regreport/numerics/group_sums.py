@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from regreport.arrays import Floats
@@ -13,8 +13,7 @@ from regreport.arrays import Floats
 _Part = tuple[NDArray[Any], Floats]
 
 
-@dataclass(frozen=True)
-class GroupSums:
+class GroupSums(Struct, frozen=True):
     """Parts are joined only when the later ones outgrow the first, so merging stays linear."""
 
     parts: tuple[_Part, ...]

@@ -10,9 +10,9 @@ Arrays have a row for each member, so the calls are few and long enough to share
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers, Mask
 from regreport.numerics.active_set import Candidates, InverseRoots
@@ -29,8 +29,7 @@ _EAGERNESS = 0.997
 _ROUNDS_BEFORE_REFRESH = 8
 
 
-@dataclass(frozen=True)
-class Sparse:
+class Sparse(Struct, frozen=True):
     """The non-zero weights and their columns."""
 
     columns: Integers

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import nan, sqrt
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 
 
-@dataclass(frozen=True)
-class Moments:
+class Moments(Struct, frozen=True):
     """One variable's count, weighted mean, centred sum of squares and range."""
 
     count: int

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 
@@ -12,8 +11,7 @@ MOST_HELD = 2**21
 _MOST_EDGES = 2**16
 
 
-@dataclass(frozen=True)
-class Thinned:
+class Thinned(Struct, frozen=True):
     """Every `stride`-th value or so, and so all of them while they are few."""
 
     parts: list[Floats]

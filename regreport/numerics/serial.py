@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats
 
@@ -24,8 +24,7 @@ class SerialSums(NamedTuple):
     neighbours: float
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """The sums of consecutive rows, as if they were a whole series, with its first and last few.
 
     No term reaches further than those, so only they are needed to join two runs.

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 from regreport.numerics.grid import Grid
@@ -12,8 +11,7 @@ from regreport.numerics.grid import Grid
 MOST_POINTS = 2000
 
 
-@dataclass(frozen=True)
-class Sketch:
+class Sketch(Struct, frozen=True):
     """Counts on a grid, with every point while they are few and then the `tail` at each end.
 
     `points` has one row for each coordinate, and is in order of `positions`.

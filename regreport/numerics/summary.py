@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Mask
 from regreport.numerics.double_double import DoubleDouble, inner_products
 from regreport.numerics.thin_products import cross_products
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(Struct, frozen=True):
     """The weighted cross-products of some columns, of which the first is the constant 1.
 
     Summaries of disjoint rows add. `exact` says that each product was formed to 32 digits too.

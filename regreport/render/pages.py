@@ -5,9 +5,11 @@ from __future__ import annotations
 import datetime
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.document.blocks import Document, Figure, Section, Table
 from regreport.document.plots import Picture
@@ -17,8 +19,7 @@ from regreport.render import easel, palette, sheets
 from regreport.render.templating import Dialect
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Struct, frozen=True):
     """`templates` is a folder of the user's own."""
 
     paper: str = "a4"

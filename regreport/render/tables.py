@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.document.blocks import Table
 from regreport.document.text import Number, Textual
@@ -23,8 +26,7 @@ _BOLD = 1.1
 _LATIN_DOUBT = 0.15
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     """A number is cut at its decimal point into `head` and `tail`. Text is all `head`."""
 
     head: str
@@ -34,7 +36,7 @@ class Cell:
     link: str = ""
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Column:
     header: str
     cells: Sequence[Cell]
@@ -66,8 +68,7 @@ class Column:
         return max(map(len, tails)) if tails and all(t[1:].isdecimal() for t in tails) else None
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(Struct, frozen=True):
     """`spare` is the room left over when nothing wraps."""
 
     columns: Sequence[Column]
@@ -118,7 +119,7 @@ def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[P
     )
     if table.links:
         linked = zip(stub.cells, table.links, strict=True)
-        stub = replace(stub, cells=[replace(cell, link=link) for cell, link in linked])
+        stub = dataclasses.replace(stub, cells=[replace(cell, link=link) for cell, link in linked])
     sizes = [math.ceil(len(others) / count) for count in range(1, len(others) + 1)] or [1]
     if table.best_break:
         sizes.insert(1, table.best_break - 1)

@@ -8,11 +8,11 @@ import math
 import re
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from regreport.errors import OutputError, suggestion
 from regreport.render import palette
@@ -30,8 +30,7 @@ TEMPLATES = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Dialect:
+class Dialect(Struct, frozen=True, eq=False):
     """A format's templates. Every value that they write goes through `escape`.
 
     A table is split into panels no wider than `room`, in the units of `measure`.
@@ -40,8 +39,8 @@ class Dialect:
     folder: str
     suffix: str
     escape: Callable[[Any], str]
-    helpers: Mapping[str, Any] = field(default_factory=dict)
-    syntax: Mapping[str, str] = field(default_factory=dict)
+    helpers: Mapping[str, Any] = {}
+    syntax: Mapping[str, str] = {}
     room: float = math.inf
     measure: Callable[[str], float] = printed_width
 

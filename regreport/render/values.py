@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import dataclasses
 import datetime
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import asdict
 
 from regreport.document.blocks import Figure, Table
 from regreport.document.plots import HeatMap, Plot
@@ -70,5 +71,5 @@ def _series(layer: Any) -> dict[str, list[Any]]:
     if isinstance(layer, HeatMap):
         cells = [(j, i, v) for i, row in enumerate(layer.values, 1) for j, v in enumerate(row, 1)]
         return dict(zip(("x", "y", "value"), map(list, zip(*cells, strict=True)), strict=False))
-    fields = {f.name: getattr(layer, f.name) for f in dataclasses.fields(layer)}
+    fields = asdict(layer)
     return {name: list(fields[name]) for name in _PLOTTED if isinstance(fields.get(name), Sequence)}

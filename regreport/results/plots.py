@@ -47,6 +47,14 @@ class Marginal(Record, frozen=True):
     smooth: Curve | None = None
 
 
+class Scatter(Record, frozen=True):
+    """One model column against another."""
+
+    x: str
+    y: str
+    cloud: Cloud
+
+
 class FittedCurve(Record, frozen=True):
     curve: Curve
     band: Band | None
@@ -107,3 +115,4 @@ class Plots(Record, frozen=True):
     added: list[AddedVariable] = []
     effects: list[Effect] = []
     contours: Contours | None = None
+    pairs: list[Scatter] = []

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from regreport.document.blocks import Block, Bullets, Figure, Paragraph, Section, Table
 from regreport.document.plots import Picture

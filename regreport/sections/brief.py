@@ -1,6 +1,6 @@
 """The short summary that a terminal shows."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from regreport.document.blocks import Block, Document, Facts, Paragraph, Section
 from regreport.document.text import Number, Textual, say

@@ -11,8 +11,9 @@ from regreport.language import _
 from regreport.results.description import FactorSummary, Listing, NumericSummary
 from regreport.results.model import Model, Results
 from regreport.results.plots import FittedCurve
-from regreport.sections.clouds import curves_over_data, density_note
+from regreport.sections.clouds import cloud_layers, column_axis, curves_over_data, density_note
 from regreport.sections.generalised import outcome
+from regreport.sections.names import Names
 from regreport.sections.phrases import (
     clauses,
     confidence,
@@ -44,6 +45,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if data.factors:
         yield _factor_table(model)
     yield from _figure(model)
+    if model.plots.pairs:
+        yield _pairs(model)
     if data.listing:
         yield _listing(model, data.listing)
 
@@ -198,6 +201,21 @@ def _figure(model: Model) -> Iterator[Figure]:
         density_note(model, (marginal.cloud for marginal in plots.marginals)),
     ]
     yield Figure("data", join(sentences), panels)
+
+
+def _pairs(model: Model) -> Figure:
+    names, pairs = Names(model), model.plots.pairs
+    panels = [
+        Plot(
+            say(_("Plot of {y} against {x}."), y=names.column(pair.y), x=names.column(pair.x)),
+            column_axis(model, names.column(pair.x)),
+            column_axis(model, names.column(pair.y)),
+            cloud_layers(pair.cloud),
+        )
+        for pair in pairs
+    ]
+    caption = _("The data: the most correlated columns against each other.")
+    return Figure("data", join([caption, density_note(model, (p.cloud for p in pairs))]), panels)
 
 
 def _scatter(model: Model, column: str, fitted: FittedCurve | None) -> Plot:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import replace
 from numbers import Number
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from regreport.sources.chunk import (
     CONTAINERS,

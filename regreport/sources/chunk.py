@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -18,8 +17,7 @@ CONTAINERS = "holds lists or other containers, where a model needs one value"
 Kind = Literal["number", "logical", "date", "duration", "text", "category"]
 
 
-@dataclass(frozen=True)
-class Labels:
+class Labels(Struct, frozen=True):
     """Text as indices into `levels`, with -1 for a missing value."""
 
     codes: Integers
@@ -80,8 +78,7 @@ class Notation(NamedTuple):
     dayfirst: bool | None = None
 
 
-@dataclass(frozen=True)
-class ColumnType:
+class ColumnType(Struct, frozen=True):
     """What a column holds. A "category" is text whose levels, and their order, were declared.
 
     `rounding` bounds the relative error of a stored number. `written` gives numbers their names as
@@ -90,8 +87,8 @@ class ColumnType:
 
     kind: Kind
     rounding: float = 0.0
-    notation: Notation = field(default_factory=Notation)
-    written: Mapping[float, str] = field(default_factory=dict)
+    notation: Notation = Notation()
+    written: Mapping[float, str] = {}
     is_coded: bool = False
     doubt: Doubt | None = None
 
@@ -183,8 +180,7 @@ def is_most(chosen: ArrayLike, counts: Integers) -> bool:
     return bool(2 * mask.sum() > len(mask) or 2 * counts[mask].sum() > counts.sum())
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(Struct, frozen=True):
     """Columns of equal length, with each row's position in the source (from 0)."""
 
     columns: dict[str, Values]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
+from msgspec import Struct
 
 from regreport.sources import source
 from regreport.sources.arrow import ArrowTable, refusing
@@ -22,8 +22,7 @@ from regreport.sources.storage import Stamp
 _BATCH_CELLS = 3_000_000
 
 
-@dataclass(frozen=True)
-class RowGroup:
+class RowGroup(Struct, frozen=True):
     name: str
     stamp: Stamp
     options: Reading

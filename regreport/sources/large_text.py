@@ -7,10 +7,11 @@ import codecs
 import itertools
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.errors import DataError
 from regreport.parallel import mapped
@@ -30,8 +31,7 @@ _END_BYTES = 2 * 2**20
 _LONGEST_ROW = 64 * 2**20
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(Struct, frozen=True):
     """The lines that start within some `bytes` of a file, or all, less some at either end."""
 
     name: str
@@ -43,7 +43,7 @@ class Stretch:
     bytes: range | None = None
     sizes: None = None
     # Each block's first line and number of lines, once they have been read.
-    extents: list[tuple[int, int]] = field(default_factory=list)
+    extents: list[tuple[int, int]] = []
 
     def parts(self, request: Request) -> Iterator[Columns]:
         return mapped(

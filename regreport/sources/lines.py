@@ -6,12 +6,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.errors import DataError
 from regreport.sources.arrow import arrow_column
@@ -26,8 +27,7 @@ _NO_MARK = "\x01"
 _QUOTED = rb'"(?:[^"]++|"")*+"'
 
 
-@dataclass
-class Lines:
+class Lines(Struct):
     """The rows of `text` from `start` to `stop`. `footer` is how many were left out after them."""
 
     name: str

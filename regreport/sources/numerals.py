@@ -8,10 +8,10 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Floats, Integers
 from regreport.sources.chunk import OddValuesError, is_most
@@ -65,8 +65,7 @@ _LONGEST = 80
 _MOST_DOSES = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Shape:
+class Shape(Struct, frozen=True, eq=False):
     """`marks` are the decimal marks that it could have been written with."""
 
     start: int

@@ -6,10 +6,10 @@ import functools
 import itertools
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from regreport.arrays import Integers, Mask
 from regreport.parallel import map_reduce
@@ -20,8 +20,7 @@ from regreport.sources.source import Source, chunk_rows, spans
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class _Rows:
+class _Rows(Struct, frozen=True):
     """Those in use: where each part's begin among them, and a bit for each row if some are not."""
 
     starts: Integers

@@ -5,10 +5,11 @@ from __future__ import annotations
 import operator
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.errors import DataChangedError, DataError
 from regreport.sources.chunk import ColumnType, StoredColumn
@@ -21,8 +22,7 @@ T = TypeVar("T")
 Columns = list[StoredColumn]
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """Some columns, by their places among all the table's `names`, with any hints."""
 
     names: Sequence[str]

@@ -6,11 +6,12 @@ import contextlib
 import os
 import sys
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.errors import DataError, NoRowsError, UsageError
 from regreport.sources import files, folders
@@ -36,8 +37,7 @@ class _Member(NamedTuple):
     is_large: bool
 
 
-@dataclass(frozen=True)
-class _WholeFile:
+class _WholeFile(Struct, frozen=True):
     name: str
     stamp: Stamp
     options: Reading

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import copy
+import dataclasses
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from regreport.arrays import Integers
 from regreport.errors import DataError, suggestion
@@ -19,7 +21,7 @@ from regreport.sources.reading import Hint, Reading, folded
 from regreport.sources.texts import Spelling, saved_as_text
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class File:
     """Read once, so that a file which is replaced later cannot mix with the fit.
 
@@ -39,7 +41,7 @@ class File:
         return hashlib.sha256(self.saved).hexdigest()
 
     def without_content(self) -> File:
-        bare = replace(self, saved=b"", content=b"")
+        bare = dataclasses.replace(self, saved=b"", content=b"")
         bare.__dict__["sha256"] = self.sha256
         return bare
 

@@ -6,11 +6,12 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.errors import UsageError, require_choice
 from regreport.sources.chunk import StoredColumn, level_text
@@ -20,8 +21,7 @@ _OF_SOME_SOURCES = ("sep", "encoding", "header", "footer", "sheet", "query", "pa
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": SPACE, "\\s+": SPACE}
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """Values that the user has called missing, or real, in one column or (None) in all."""
 
     items: tuple[tuple[str | None, str], ...] = ()
@@ -75,8 +75,7 @@ class Hint(NamedTuple):
     as_text: bool = False
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """None leaves a choice to the evidence in the data."""
 
     sep: str | None = None
@@ -84,13 +83,13 @@ class Reading:
     encoding: str | None = None
     header: bool | int | None = None
     footer: int | None = None
-    rename: Mapping[str, str] = field(default_factory=dict)
+    rename: Mapping[str, str] = {}
     na_values: Declared = Declared()
     keep_values: Declared = Declared()
     dayfirst: bool | None = None
     sheet: str | int | None = None
     query: str | None = None
-    params: Mapping[str, Any] = field(default_factory=dict)
+    params: Mapping[str, Any] = {}
     scheduler: str | None = None
 
     @classmethod

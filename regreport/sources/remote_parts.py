@@ -8,8 +8,9 @@ import io
 import pickle
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from regreport.errors import DataError, RegreportError
 from regreport.extras import require

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.sources.chunk import ColumnType, Doubt, Labels, Notation, StoredColumn
 from regreport.sources.reading import Hint
@@ -17,17 +18,16 @@ _MOST_LEVELS = 2000
 _MOST_WEIGHT = 1_000_000
 
 
-@dataclass
-class Seen:
+class Seen(Struct):
     """What some consecutive parts show of a column. `+=` merges, in place.
 
     `texts` has each one's count and first position, or is None once there are too many.
     """
 
     n_rows: int
-    types: list[ColumnType] = field(default_factory=list)
-    texts: dict[str, list[int]] | None = field(default_factory=dict)
-    orders: list[list[str]] = field(default_factory=list)
+    types: list[ColumnType] = []
+    texts: dict[str, list[int]] | None = {}
+    orders: list[list[str]] = []
     doubt: Doubt | None = None
     is_varied: bool = False
 
@@ -68,14 +68,13 @@ class Seen:
         return self
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """How to read a column in each part. Its texts stand for `meanings`: numbers, or `levels`."""
 
     type: ColumnType
     hint: Hint | None = None
     meanings: dict[str, Any] | None = None
-    levels: list[str] = field(default_factory=list)
+    levels: list[str] = []
 
     def applied(self, column: StoredColumn) -> StoredColumn:
         values, gap = column.values, -1 if self.type.is_text else np.nan

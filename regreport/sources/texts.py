@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from regreport.sources.chunk import (
     DOUBLE,
@@ -34,8 +35,7 @@ _MOST_CODES = 20
 _MOST_WRITTEN = 2000
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(Struct, frozen=True):
     """How one column is written. `elsewhere` gives a decimal mark that it does not show."""
 
     missing: Set[str]

@@ -116,13 +116,12 @@ link({{ content.link }}, underline({{ content.head }}))
 {% if content.fill %}){% endif %}
 {%- endmacro %}
 
-{# Typst takes twice as long over cells whose size it must measure. It is told the sizes, unless a house style may have changed the font. #}
 {# In a tight table, text shares the room that the numbers leave. #}
 {% macro width(panel, column) -%}
 {% if column.numeric and panel.is_tight -%}
 {{ column.least_width + 2 * panel.padding }} * digit
-{%- elif column.numeric and not setup.templates -%}
-{{ column.width + 2 * panel.padding }} * digit
+{%- elif column.numeric -%}
+known({{ column.width + 2 * panel.padding }} * digit)
 {%- elif panel.is_tight -%}
 {{ column.least_width }}fr
 {%- else -%}
@@ -130,10 +129,11 @@ auto
 {%- endif %}
 {%- endmacro %}
 
-{# A short table stays whole. #}
+{# A short table stays whole. Measuring cells doubles Typst's time, so in our own font it is told their sizes. #}
 {% macro table(block) %}
 {% for panel in panels(block) %}
-#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.rows | length > 20 }}, {
+#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.rows | length > 20 }}, context {
+  let known(size) = if (text.font,).flatten().first() == "libertinus serif" { size } else { auto }
   {% if loop.first %}
   block(sticky: true, below: 0.7em, caption({{ pages.label(block) }}, {{ block.caption | plain }}))
   {% else %}
@@ -141,8 +141,8 @@ auto
   {% endif %}
   text(9pt, number-width: "tabular", table(
     columns: ({% for column in panel.columns %}{{ blocks.width(panel, column) }}, {% endfor %}),
-    {% if not panel.may_wrap and not setup.templates %}
-    rows: (auto, 1.378em),
+    {% if not panel.may_wrap %}
+    rows: (auto, known(1.378em)),
     {% endif %}
     align: ({% for column in panel.columns %}{% if column.numeric %}right{% else %}left{% endif %}, {% endfor %}),
     stroke: none, inset: (x: {{ panel.padding }} * digit, y: 0.36em),
