@@ -49,7 +49,8 @@ def heteroskedasticity(model: Model) -> Outcome:
 
 
 def nonlinearity(model: Model) -> Outcome:
-    curve = model.diagnostics.curve if model.diagnostics else None
+    found = model.diagnostics or model.generalised
+    curve = found.curve if found else None
     if not curve:
         return "not applicable"
     if curve.p_value > EVIDENCE or curve.size < MISSED_SHARE:
@@ -127,9 +128,11 @@ def few_clusters(model: Model) -> Outcome:
     thin = [
         c.term for c, effective in rows if c.std_error and effective and effective < FEW_EFFECTIVE
     ]
-    if count >= FEW_CLUSTERS and not thin:
+    lone = [c.term for c in model.coefficients if c.estimate is not None and c.std_error is None]
+    if count >= FEW_CLUSTERS and not thin and not lone:
         return "passed"
-    return Finding("few_clusters", "warning", thin, {"count": count, "few": count < FEW_CLUSTERS})
+    values = {"count": count, "few": count < FEW_CLUSTERS, "undefined": lone}
+    return Finding("few_clusters", "warning", thin + lone, values)
 
 
 def _under(model: Model, other: Alternative) -> dict[str, Any]:

@@ -69,7 +69,7 @@ class Diagnosis:
         if not self._applies:
             return None
         fit, patterns, found = self._fit, self._patterns, totals["candidates"]
-        reset, curve = patterns.curvature(totals)
+        reset, curve = patterns.curvature.test(totals)
         jarque_bera, skewness, kurtosis = patterns.shape(totals)
         order = fit.time_order
         return Diagnostics(

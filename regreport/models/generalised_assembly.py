@@ -13,6 +13,7 @@ from regreport.models import influence
 from regreport.models.assembly import InferenceModel
 from regreport.models.classification import Classifier
 from regreport.models.collinearity import CollinearityAnalysis
+from regreport.models.curvature import Curvature
 from regreport.models.diagnostics import influence_totals
 from regreport.models.fitted import Predictor, Scale, Table
 from regreport.models.generalised import Generalised
@@ -52,7 +53,7 @@ class GeneralisedModel(InferenceModel):
 
     @cached_property
     def row_pass(self) -> RowPass:
-        return RowPass(self.fit, self.collinearity, partial(_observe, self.fit))
+        return RowPass(self.fit, self.collinearity, partial(_observe, self.fit, self._curvature))
 
     @cached_property
     def statistics(self) -> Statistics:
@@ -106,7 +107,14 @@ class GeneralisedModel(InferenceModel):
             classification=self._classifier.record() if self._classifier else None,
             unusual=[] if detail == "none" else unusual,
             largest_cooks_distance=unusual[0].cooks_distance if unusual else None,
+            curve=self._curvature.test(self.totals)[1] if self._curvature else None,
         )
+
+    @cached_property
+    def _curvature(self) -> Curvature | None:
+        fit = self.fit
+        applies = fit.sigma > 0 and fit.rss and not fit.separation
+        return Curvature(fit, is_robust=True) if applies else None
 
     @cached_property
     def _classifier(self) -> Classifier | None:
@@ -114,7 +122,7 @@ class GeneralisedModel(InferenceModel):
         return Classifier(self.fit, self.threshold) if applies else None
 
 
-def _observe(fit: Generalised, chunk: Chunk) -> tuple[Table, Totals]:
+def _observe(fit: Generalised, curvature: Curvature | None, chunk: Chunk) -> tuple[Table, Totals]:
     """Plots show quantile residuals, where the family has them."""
     rows = fit.fitted_rows(chunk)
     table = fit.observed(chunk, rows)
@@ -122,4 +130,5 @@ def _observe(fit: Generalised, chunk: Chunk) -> tuple[Table, Totals]:
         return table | {"plotted": np.full(len(chunk), nan)}, {}
     quantile = table["quantile_residual"]
     shown = quantile if np.isfinite(quantile).any() else table["std_residual"]
-    return table | {"plotted": shown}, influence_totals(rows, table)
+    curves = curvature.summarise(rows, curvature.axes(rows)) if curvature else {}
+    return table | {"plotted": shown}, influence_totals(rows, table) | curves

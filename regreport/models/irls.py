@@ -32,6 +32,7 @@ _ITERATIONS_BEFORE_SEARCH = 9
 _SAMPLE_ROWS, _SAMPLE_TOLERANCE = 32_768, 1e-7
 # On old curvature, a squared step must shrink by this to be taken, and by this to be repeated.
 _SAFE_RATE, _FAST_RATE = 0.1, 1e-4
+_OVERSHOOT = 1.5
 
 
 class _Pass(Struct, frozen=True):
@@ -115,7 +116,7 @@ class Irls:
     ) -> Optimum | None:
         """A `rough` fit stops within a tenth of a standard error."""
         last, best, decrement, pace = None, inf, inf, 1.0
-        optimum = None
+        optimum = last_step = None
         for iteration in range(done + 1, done + most + 1):
             for _ in range(_MOST_HALVINGS):
                 totals = self._pass(model)
@@ -139,14 +140,16 @@ class Irls:
                 converged &= self._is_settled(model, step)
                 converged &= not abs(log(goal.theta / model.theta)) > 1e-8 * (1 + model.theta / 10)
                 converged &= not self._firth or model.firth is not None
-                # Firth's objective is not at hand, so slow down when a step fails to shrink.
-                pace = pace / 2 if self._firth and decrement > before else min(1.0, pace * 1.2)
+                if self._firth:  # Its leverages lag, so one move says little of the curvature.
+                    pace = pace / 2 if decrement > before else min(1.0, pace * 1.2)
+                elif last and last.weights is not None and last_step is not None:
+                    pace = _pace(factor, model.weights - last.weights, last_step - step)
                 if converged and self._base.is_exact and not solution.is_exact:
                     solution = self._solve_exactly(model)
                 optimum = Optimum(
                     model, solution, totals.deviance, totals.n_live, iteration, converged
                 )
-                last, best = model, totals.objective
+                last, last_step, best = model, step, totals.objective
             if converged and totals.is_at_edge:  # At the edge of the range, errors mean nothing.
                 return optimum and replace(optimum, converged=False)
             if converged or (rough and decrement < 1e-2):
@@ -272,6 +275,16 @@ class Irls:
 
 def _squared_length(factor: Factor, step: Floats) -> float:
     return float(np.square(factor.r[:-1, :-1] @ step).sum())
+
+
+def _pace(factor: Factor, move: Floats, fall: Floats) -> float:
+    """The share of a step to take, from how far the last move made the steps fall.
+
+    Steps rest on the expected curvature. Where the true one is greater they overshoot, and may
+    swing for ever. This is Barzilai and Borwein's remedy.
+    """
+    move, fall = factor.r[:-1, :-1] @ move, factor.r[:-1, :-1] @ fall
+    return float(move @ move / (move @ fall)) if move @ fall > _OVERSHOOT * move @ move else 1.0
 
 
 def _between(start: Linearisation, end: Linearisation, share: float) -> Linearisation:

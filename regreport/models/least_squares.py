@@ -179,7 +179,9 @@ class LeastSquares(Fitted):
         spread = error = self.covariance.errors(projection.scores.T)
         table = {"fitted": fitted, "std_error": error}
         if interval == "prediction":
-            spread = np.hypot(error, self.sigma / np.sqrt(self.precisions(rows)))
+            # These assume independent errors of one size in any case.
+            known = np.where(np.isnan(error), self.classical.errors(projection.scores.T), error)
+            spread = np.hypot(known, self.sigma / np.sqrt(self.precisions(rows)))
         if interval is not None:
             margin = self.critical_t * spread
             table |= {"lower": fitted - margin, "upper": fitted + margin}

@@ -93,4 +93,4 @@ def clustered(solution: Solution, classical: Covariance) -> Covariance:
             "Cluster by a finer column, or use vcov='HC3'."
         )
     correction = count / (count - 1) * (solution.n - 1) / _residual_df(solution)
-    return Covariance(classical.variance, count - 1, correction * (sums @ sums.T))
+    return classical.between_clusters(sums, correction)

@@ -12,11 +12,14 @@ from regreport.arrays import Floats
 # Below this share of its classical size, a robust variance is the rounding error of a zero.
 _VANISHING = 1e-11
 _TOUCHING = 1e-14
+# To miss this share of a variance changes no conclusion.
+_SLIGHT = 0.01
 
 
 class Covariance(Struct, frozen=True):
     """`variance`·I unless there is a `meat`. It is undefined in the range of `blind`.
 
+    An estimate may have up to `most_blind` of its classical variance there.
     No test may involve one of the `unbounded` rows, which give weights that have no estimate.
     """
 
@@ -25,6 +28,20 @@ class Covariance(Struct, frozen=True):
     meat: Floats | None = None
     blind: Floats | None = None
     unbounded: Floats | None = None
+    most_blind: float = _TOUCHING
+
+    def between_clusters(self, sums: Floats, correction: float) -> Covariance:
+        """From each cluster's sum of scores, in columns.
+
+        Residuals sum to zero against a column that is confined to one cluster, so no sum varies
+        that way. This can be told from a mere lack of clusters only if they are plenty.
+        """
+        meat, count = correction * (sums @ sums.T), sums.shape[1]
+        variances, directions = np.linalg.eigh(meat)
+        null = directions[:, variances <= _VANISHING * max(self.variance, variances[-1])]
+        is_blind = null.size and 2 * (len(meat) - null.shape[1]) < count
+        blind = null @ null.T if is_blind else None
+        return Covariance(self.variance, count - 1, meat, blind, most_blind=_SLIGHT)
 
     def errors(self, rows: Floats) -> Floats:
         """The standard error of each row's product with z."""
@@ -35,7 +52,7 @@ class Covariance(Struct, frozen=True):
         variances = np.vecdot(units @ self.meat, units)
         is_defined = variances > _VANISHING * self.variance
         if self.blind is not None:
-            is_defined &= np.vecdot(units @ self.blind, units) < _TOUCHING
+            is_defined &= np.vecdot(units @ self.blind, units) < self.most_blind
         return np.asarray(lengths * np.sqrt(np.where(is_defined | (lengths == 0), variances, nan)))
 
     def wald(self, directions: Floats, effects: Floats, given: int = 0) -> float:
@@ -52,7 +69,10 @@ class Covariance(Struct, frozen=True):
             return nan
         if self.meat is None:
             return float(effects[given:] @ effects[given:]) / (self.variance or nan)
-        if self.blind is not None and np.vdot(self.blind @ directions, directions) > _TOUCHING:
+        if (
+            self.blind is not None
+            and np.vdot(self.blind @ directions, directions) > self.most_blind
+        ):
             return nan
         covariance = directions.T @ self.meat @ directions
         variances = np.linalg.eigvalsh(covariance)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from regreport.results.diagnostics import UnusualRow
+from regreport.results.diagnostics import Departure, UnusualRow
 from regreport.results.inference import Estimate
 from regreport.results.plots import Curve
 from regreport.results.record import Record, Value
@@ -64,7 +64,10 @@ class Separation(Record, frozen=True):
 
 
 class Generalised(Record, frozen=True):
-    """`pearson_ratio` is Pearson's χ² over its df, where that measures dispersion."""
+    """`pearson_ratio` is Pearson's χ² over its df, where that measures dispersion.
+
+    `curve.size` is the share of that χ² which a cubic would remove.
+    """
 
     family: str
     distribution: str
@@ -86,3 +89,4 @@ class Generalised(Record, frozen=True):
     classification: Classification | None
     unusual: list[UnusualRow]
     largest_cooks_distance: Value
+    curve: Departure | None = None

@@ -19,6 +19,7 @@ from regreport.sections.phrases import (
     limit_headers,
     listed,
     test_letter,
+    why_no_error,
     with_unit,
 )
 
@@ -142,10 +143,7 @@ def _errors_note(model: Model) -> Text:
         )
     note = join([say(_("Standard errors: {kind}."), kind=errors_name(model)), tests])
     undefined = any(c.estimate is not None and c.std_error is None for c in model.coefficients)
-    cause = _(
-        "An error is undefined where the estimate rests on one cluster, or on a row of leverage 1."
-    )
-    return join([note, cause if undefined and not model.statistics.degeneracy else ""])
+    return join([note, why_no_error() if undefined and not model.statistics.degeneracy else ""])
 
 
 def _notes(model: Model, has_all: bool = True) -> list[Text]:

@@ -168,6 +168,12 @@ def f_number(value: float | None) -> Number:
     return Number(value, "criterion" if (value or 0.0) < 1e7 else "general", digits=3)
 
 
+def why_no_error() -> str:
+    return _(
+        "An error is undefined where the estimate rests on one cluster, or on a row of leverage 1."
+    )
+
+
 def test_note(model: Model, statistics: Sequence[float | None]) -> Text:
     """What a table of F tests must say when the errors are not classical."""
     if not model.errors or model.errors.vcov == "classical" or model.statistics.degeneracy:

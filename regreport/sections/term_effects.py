@@ -1,6 +1,6 @@
 """Each term's test and effect, adjusted means, and the user's own hypotheses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
@@ -19,6 +19,7 @@ from regreport.sections.phrases import (
     shortened,
     test_letter,
     test_note,
+    why_no_error,
     with_unit,
 )
 
@@ -137,7 +138,9 @@ def _figure(model: Model) -> Iterator[Figure]:
         say(
             _("The fit along each predictor, with {level} confidence limits."),
             level=confidence(model),
-        ),
+        )
+        if len(plots) > len(model.plots.effects) or any(curve.band for curve in curves)
+        else _("The fit along each predictor. Its confidence limits are undefined."),
         _("Other numbers are at their means, and other factors are averaged over their levels.")
         if n_inputs > 1
         else "",
@@ -168,9 +171,11 @@ def _scale(model: Model) -> str:
     return _(", on the scale of the {link} link").format(link=model.generalised.link)
 
 
-def _why_inestimable(model: Model) -> str:
+def _why_inestimable(model: Model, rows: Sequence[Estimate]) -> str:
     if model.generalised and model.generalised.separation:
         return _("A dash has no finite estimate, because some outcomes are predicted perfectly.")
+    if all(row.estimate is not None for row in rows):
+        return why_no_error()
     return _("A dash cannot be estimated, because a combination of levels has too few rows.")
 
 
@@ -189,7 +194,7 @@ def _means(model: Model, factor: FactorMeans) -> Table:
         _("Numbers are held at their means, and the levels of any other factor count equally.")
     ]
     if any(row.std_error is None for row in factor.means):
-        notes.append(_why_inestimable(model))
+        notes.append(_why_inestimable(model, factor.means))
     if factor.predicted and model.generalised:
         back = _("Each was found on the scale of the {link} link, and then taken back.")
         notes.append(back.format(link=model.generalised.link))
@@ -218,7 +223,7 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
             )
         )
     if any(row.std_error is None for row in factor.contrasts):
-        notes.append(_why_inestimable(model))
+        notes.append(_why_inestimable(model, factor.contrasts))
     caption = say(
         _("Differences between the adjusted means of {factor}{scale}."),
         scale=_scale(model),

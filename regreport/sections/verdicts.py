@@ -40,14 +40,18 @@ def serial_correlation(finding: Finding, model: Model) -> Text:
 
 
 def nonlinearity(finding: Finding, model: Model) -> Text:
-    advice = (
-        _("A single slope misdescribes it: add a square or a spline, or transform it.")
-        if finding.values["column"]
-        else _(
+    if finding.values["column"]:
+        advice = _("A single slope misdescribes it: add a square or a spline, or transform it.")
+    elif model.generalised:
+        advice = _(
+            "Predictions are too high in some ranges and too low in others. Try another link, or "
+            "adding curves or interactions."
+        )
+    else:
+        advice = _(
             "Predictions are too high in some ranges and too low in others. Try transforming the "
             "response, or adding curves or interactions."
         )
-    )
     what = say(
         _("The residuals bend with {axis}: a curve would remove {share} of their variance."),
         axis=_axis(finding, model),
@@ -115,21 +119,26 @@ def non_normal(finding: Finding, model: Model) -> Text:
 
 
 def few_clusters(finding: Finding, model: Model) -> Text:
-    thin = say(
-        _(
-            "A handful of clusters decide {columns}, so the errors and p-values shown there are "
-            "far too small and should not be used."
-        ),
-        columns=listed([*map(Names(model).column, finding.terms)] or [""]),
-    )
-    few = say(
-        _(
+    names, undefined = Names(model), finding.values.get("undefined", [])
+    thin = [name for name in finding.terms if name not in undefined]
+    sentences = []
+    if finding.values["few"]:
+        few = _(
             "With only {count} clusters, clustered errors tend to be too small and p-values too "
             "low. Treat borderline results with caution."
-        ),
-        count=finding.values["count"],
-    )
-    return join([few if finding.values["few"] else "", thin if finding.terms else ""])
+        )
+        sentences.append(say(few, count=finding.values["count"]))
+    if thin:
+        handful = _(
+            "A handful of clusters decide {columns}, so the errors and p-values shown there are "
+            "far too small and should not be used."
+        )
+        sentences.append(say(handful, columns=listed([*map(names.column, thin)])))
+    if undefined:
+        terms = [names.term(t.name) for t in model.terms if not {*t.columns}.isdisjoint(undefined)]
+        lone = _("Estimates for {terms} rest on single clusters, so they have no error or p-value.")
+        sentences.append(say(lone, terms=listed(terms or [names.column(undefined[0])])))
+    return join(sentences)
 
 
 def _axis(finding: Finding, model: Model) -> str:

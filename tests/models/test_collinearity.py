@@ -22,6 +22,18 @@ def test_needs_no_response():
     assert found.findings == []
 
 
+def test_the_report_plots_the_most_correlated_columns():
+    data = load("statecrime")
+    found = rr.collinearity("~ log(poverty) + hs_grad + urban", data)
+    [model] = found.report().results.models
+    first = model.plots.pairs[0]
+    assert (first.x, first.y, len(model.plots.pairs)) == ("log(poverty)", "hs_grad", 3)
+    close([first.cloud.points.x, first.cloud.points.y], [np.log(data["poverty"]), data["hs_grad"]])
+    assert "data" in found.report().figures
+    [private] = found.report(rows="none").results.models
+    assert [pair.cloud.points.x for pair in private.plots.pairs] == [[]] * 3
+
+
 def test_correlations_with_the_response():
     data = random_frame(30, 3)
     found = rr.ols("y ~ .", data).collinearity

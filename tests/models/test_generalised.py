@@ -186,6 +186,47 @@ def test_a_fit_that_does_not_converge_says_so_and_shows_no_estimates():
     assert b"had not settled" in fit.report().to_bytes("html")
 
 
+@pytest.mark.parametrize("family", ["Gamma", "negative.binomial"])
+def test_steps_that_would_swing_for_ever_reach_the_maximum(family):
+    rng = np.random.default_rng(0)
+    x = rng.normal(0, 1.3, 1000)
+    y = rng.gamma(2, np.exp(0.6 * x + 0.3 * x**2))
+    y = y if family == "Gamma" else rng.poisson(y)
+    fit = rr.glm("y ~ x", pd.DataFrame({"x": x, "y": y}), family=family, link="log")
+    model = (
+        sm.GLM(y, sm.add_constant(x), sm.families.Gamma(sm.families.links.Log()))
+        if family == "Gamma"
+        else sm.NegativeBinomial(y, sm.add_constant(x))
+    )
+    start = model.fit(
+        np.ones(2 if family == "Gamma" else 3), method="nm", maxiter=500, disp=False
+    ).params
+    close(
+        fit.coefficients["estimate"], model.fit(start, method="newton", disp=False).params[:2], 1e-6
+    )
+
+
+def test_a_missed_curve_has_the_size_of_its_score_test(chunk_rows):
+    chunk_rows(300)
+    data, rng = random_frame(1000, 2), np.random.default_rng(1)
+    data["y"] = 1 * (rng.logistic(size=1000) < data.eval("x0 - 4 + 0.4 * (x1 - 3) ** 2"))
+    found = finding(rr.logit("y ~ x0 + x1", data), "nonlinearity")
+    other = smf.glm("y ~ x0 + x1", data, family=sm.families.Binomial()).fit()
+    score = other.score_test(exog_extra=np.power.outer(data["x1"].to_numpy(), [2, 3]))[0]
+    assert found.terms == ["x1"]
+    close(found.values["share"], score / other.pearson_chi2, 1e-6)
+    assert "nonlinearity" not in codes(rr.logit("y ~ x0 + x1 + x1^2", data))
+
+
+def test_rare_events_seldom_pass_for_a_curve():
+    def is_flagged(seed):
+        data = random_frame(200, 3, seed)
+        noise = np.random.default_rng(seed + 100).logistic(size=200)
+        return "nonlinearity" in codes(rr.logit("y ~ .", data.assign(y=noise < data["x0"] - 6)))
+
+    assert sum(map(is_flagged, range(60))) <= 1
+
+
 def test_classification_and_marginal_effects():
     data = load("anes96").assign(old=lambda d: d["age"] > 50)
     fit, peer = (

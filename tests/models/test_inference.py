@@ -1,6 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import stats
 from statsmodels.stats.stattools import jarque_bera
 
 import regreport as rr
@@ -165,6 +168,27 @@ def test_few_clusters_leave_f_undefined_and_a_missing_id_is_counted():
     assert (fit.n_obs, fit.statistics.f_statistic) == (30, None)
     assert finding(fit, "dropped_rows").values["missing"] == {"g": 10}
     assert "few_clusters" in codes(fit)
+
+
+def test_effects_of_the_clusters_themselves_have_no_error():
+    data, formula = load("grunfeld"), "invest ~ value + capital + firm"
+    fit = rr.ols(formula, data, cluster="firm")
+    groups = {"groups": data["firm"].factorize()[0]}
+    other = smf.ols(formula, data).fit(cov_type="cluster", cov_kwds=groups)
+    close(fit.coefficients["std_error"].dropna(), other.bse[["value", "capital"]])
+    assert fit.coefficients["p_value"].count() == 2
+    assert "Estimates for firm rest on single clusters" in finding(fit, "few_clusters").message
+    predicted = fit.predict(data[:3], interval="prediction")
+    classical = smf.ols(formula, data).fit().get_prediction(data[:3])
+    assert predicted["std_error"].isna().all()
+    close(predicted["upper"] - predicted["fitted"], stats.t.ppf(0.975, 10) * classical.se_obs)
+
+
+def test_more_columns_than_clusters_leave_the_errors_defined():
+    data = random_frame(200, 12).assign(g=np.arange(200) % 6)
+    other = sm.OLS(data["y"], sm.add_constant(data.filter(like="x")))
+    other = other.fit(cov_type="cluster", cov_kwds={"groups": data["g"]})
+    close(rr.ols("y ~ .", data, cluster="g").coefficients["std_error"], other.bse)
 
 
 def test_the_order_comes_from_time_not_from_the_file():

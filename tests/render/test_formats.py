@@ -38,11 +38,36 @@ def test_a_report_leaks_nothing_and_renders_again_from_its_json(name):
     assert again.to_bytes("html") == rendered(name, "html")
 
 
+def word_boxes(pdf):
+    command = [program("pdftotext"), "-bbox", "-", "-"]
+    boxes = subprocess.run(command, input=pdf, capture_output=True, check=True)
+    return ElementTree.fromstring(boxes.stdout)
+
+
+@pytest.mark.parametrize("font", ["Libertinus Serif", "DejaVu Sans Mono"])
+@pytest.mark.parametrize("word", ["hound ", "HOG ", "жшю "])
+def test_names_wider_than_they_seem_run_into_nothing(font, word, tmp_path):
+    (tmp_path / "pdf").mkdir()
+    style = f'{{% macro style() %}}#set text(font: "{font}"){{% endmacro %}}'
+    (tmp_path / "pdf" / "blocks.typ").write_text(style)
+    fits = {}
+    for count in range(3, 18, 2):
+        data = random_frame(30, 2).set_axis([word * count + "a", word * count + "b", "y"], axis=1)
+        fits[str(count)] = rr.ols("y ~ .", data)
+    pdf = rr.report(fits, sections=["coefficients"], templates=tmp_path).to_bytes("pdf")
+    for page in word_boxes(pdf).findall(".//{*}page"):
+        boxes = np.array(
+            [[float(w.get(k)) for k in ("xMin", "yMin", "xMax", "yMax")] for w in page]
+        )
+        shared = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(
+            boxes[:, None, :2], boxes[:, :2]
+        )
+        assert np.triu((shared > [1, 3]).all(axis=2), 1).sum() == 0
+
+
 @pytest.mark.parametrize("name", BUILDERS)
 def test_no_word_of_a_pdf_leaves_the_margins(name):
-    command = [program("pdftotext"), "-bbox", "-", "-"]
-    boxes = subprocess.run(command, input=rendered(name, "pdf"), capture_output=True, check=True)
-    words = ElementTree.fromstring(boxes.stdout).findall(".//{*}word")
+    words = word_boxes(rendered(name, "pdf")).findall(".//{*}word")
     width, height = pdf_pages(rendered(name, "pdf"))[0].mediabox[2:]
     assert min(float(word.get("xMin")) for word in words) > 55
     assert max(float(word.get("xMax")) for word in words) < width - 54

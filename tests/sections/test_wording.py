@@ -27,11 +27,15 @@ def test_an_interval_that_a_warning_disowns_is_not_quoted():
     data = random_frame(400, 1).assign(g=np.arange(400) // 10).eval("treated = (g == 0) * 1")
     data["y"] += 3 * data["x0"] + 5 * data["treated"]
     text = summary("y ~ x0 + treated", data, cluster="g")
-    assert "A handful of clusters decide treated" in text
+    assert "Estimates for treated rest on single clusters" in text
     assert "Where x0 is higher" in text
     assert "Where treated" not in text
     assert "association with treated" not in text
     assert "Where treated" in summary("y ~ x0 + treated", data)
+    data = data.eval("treated = (g < 2) * 1").eval("y = y + 5 * (g == 1)")
+    text = summary("y ~ x0 + treated", data, cluster="g")
+    assert "A handful of clusters decide treated" in text
+    assert "Where treated" not in text
 
 
 def test_a_factor_is_judged_whole_not_by_its_reference_level():
