@@ -232,7 +232,13 @@ class PenalisedFit(Regression):
         return self._featured.penalisation
 
     def predict(
-        self, data: Data, *, to: AnyPath | None = None, **reading: Unpack[DataOptions]
+        self,
+        data: Data,
+        *,
+        scale: Scale = "response",
+        to: AnyPath | None = None,
+        **reading: Unpack[DataOptions],
     ) -> Any:
         """`fitted` for each new row, and whether it is `extrapolated` beyond a column's range."""
-        return self._predict(data, reading, to, None, self._model.fit.predict)
+        require_choice("scale", scale, ["response", "link"])
+        return self._predict(data, reading, to, None, self._model.predictor(scale))

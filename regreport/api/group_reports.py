@@ -29,6 +29,7 @@ from regreport.render.text import plain
 from regreport.results.changes import Snapshot
 from regreport.results.groups import Group, GroupIndex
 from regreport.results.model import SCHEMA_VERSION
+from regreport.sections.index import vanished_note
 from regreport.sources.extract import detached
 from regreport.sources.source import Source
 
@@ -114,7 +115,8 @@ class GroupReports:
         vanished = [value for value in earlier if value not in grouping.rows]
         layout = self._plan.layout
         with speaking(layout.style.lang):
-            each = _("each {by}").format(by=grouping.by)
+            each = _("each {by}").format(by=layout.labels.get(grouping.by, grouping.by))
+            gone = plain(vanished_note(vanished)) if vanished else ""
         results = GroupIndex(
             schema_version=SCHEMA_VERSION,
             title=layout.title and layout.title.replace(GROUP, each),
@@ -130,7 +132,8 @@ class GroupReports:
             vanished=vanished,
             conditions=list(source.conditions),
             since=baseline.created if baseline else None,
-            findings=vanished_groups(vanished, accepted),
+            findings=[replace(f, message=gone) for f in vanished_groups(vanished, accepted)],
+            label=layout.labels.get(grouping.by),
         )
         index = Index(results, inputs, layout.templates)
         index.stage(formats, batch)

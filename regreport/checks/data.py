@@ -22,6 +22,7 @@ def dropped_rows(model: Model) -> Outcome:
         "share": share,
         "missing": data.missing,
         "zero_weight": data.n_zero_weight,
+        "lost_levels": data.lost_levels,
     }
     severity: Severity = "warning" if share > SERIOUS_LOSS else "note"
     return Finding("dropped_rows", severity, list(model.data.missing), values)

@@ -8,6 +8,8 @@ from regreport.results.model import Model
 OPTIMALITY = 1e-8
 # On pure noise, a tuned penalty seldom beats the mean by more than this many parts in n.
 CHANCE_GAIN = 5.0
+# A lasso with more columns than rows has more chances.
+WIDE_CHANCE_GAIN = 10.0
 
 
 def not_converged(model: Model) -> Outcome:
@@ -53,7 +55,9 @@ def no_signal(model: Model) -> Outcome:
     statistics = model.statistics
     error = statistics.loocv_mse or statistics.cv_mse or 0.0
     gain = 1 - error / (statistics.null_cv_mse or 1.0)
-    if not _is_empty(model) and gain > min(CHANCE_GAIN / model.n_obs, 0.5):
+    is_wide = chosen.l1_ratio and len(model.columns) >= model.n_obs
+    chance = WIDE_CHANCE_GAIN if is_wide else CHANCE_GAIN
+    if not _is_empty(model) and gain > min(chance / model.n_obs, 0.5):
         return "passed"
     return Finding("no_signal", "warning", [], {"chosen_by": chosen.chosen_by, "gain": gain})
 

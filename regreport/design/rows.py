@@ -31,6 +31,8 @@ class Tally(Struct, frozen=True):
     n_zero_weight: int = 0
     # Columns whose least or greatest value is often a code for a missing one.
     suspects: frozenset[str] = frozenset()
+    # Of incomplete rows, as (column, level).
+    levels: frozenset[tuple[str, str]] = frozenset()
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
@@ -39,6 +41,7 @@ class Tally(Struct, frozen=True):
             self.missing + other.missing,
             self.n_zero_weight + other.n_zero_weight,
             self.suspects | other.suspects,
+            self.levels | other.levels,
         )
 
 
@@ -66,7 +69,9 @@ class UsedRows:
         self._is_whole = False
         self._unmeasured = {*levels, *(set(needed) - set(inputs))}
         self._cleared: set[str] = set()
-        for name, found in source.types(self.required).items():
+        types = source.types(self.required)
+        self._factors = {name: types[name] for name in levels if name in types}
+        for name, found in types.items():
             if found.doubt:
                 source.settle(name, as_factor=True)
 
@@ -173,7 +178,14 @@ class UsedRows:
         n_complete = len(rows)
         if self.weighting:
             rows = _with_weight(rows, self.weighting)
-        return rows, Tally(len(chunk), len(rows), counts, n_complete - len(rows), frozenset(codes))
+        levels = frozenset(
+            (name, level)
+            for name, kind in self._factors.items()
+            if usable is not None
+            for level in kind.labels(chunk.columns[name][~usable]).compacted().levels
+        )
+        n_zero_weight = n_complete - len(rows)
+        return rows, Tally(len(chunk), len(rows), counts, n_zero_weight, frozenset(codes), levels)
 
     def _screen(self, chunk: Chunk) -> tuple[list[str], list[str]]:
         """A column's ends show whether any of it is missing, infinite or perhaps a code."""

@@ -63,11 +63,14 @@ class Classifier:
 
     @cached_property
     def cv_auc(self) -> float:
-        """The mean over folds, each predicted from the others. Those of one class do not count."""
+        """The mean over folds, each predicted from the others. Those of one class do not count.
+
+        Rows of many trials are few, and would tie within a fold, so their folds are pooled.
+        """
         fit = self._fit
         if fit.base.tally.n_used < 2 * FOLDS:
             return nan
-        folds, areas = Folds(fit.base, FOLDS, 0), []
+        folds, parts = Folds(fit.base, FOLDS, 0), []
         start = (
             fit.model
             if fit.model.separating is None
@@ -77,8 +80,10 @@ class Classifier:
             outside = functools.partial(_outside, folds, fold)
             training = Irls(fit.base, fit.firth, rows=outside)
             if optimum := training.iterate(start, _FOLD_ITERATIONS, rough=True):
-                areas.append(ranking.roc(*self._gather(optimum.model, outside)[0])[2])
-        areas = [area for area in areas if not np.isnan(area)]
+                parts.append(self._gather(optimum.model, outside)[0])
+        if parts and not fit.design.classes:
+            parts = [np.hstack(parts)]
+        areas = [area for part in parts if not np.isnan(area := ranking.roc(*part)[2])]
         return float(np.mean(areas)) if areas else nan
 
     def record(self) -> Classification:

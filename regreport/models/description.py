@@ -49,6 +49,10 @@ def summarise_rows(design: Design, rows: Chunk, response: Floats | None) -> Tota
             np.zeros(len(rows)) if response is None else response, labels.codes, weights
         )
         totals |= {("level", name, labels.levels[code]): m for code, m in by_level.items()}
+        if design.trials and response is not None:
+            trials = design.trials.values(rows) * (1.0 if weights is None else weights)
+            by_level = Moments.by_group(response, labels.codes, trials)
+            totals |= {("trials", name, labels.levels[code]): m for code, m in by_level.items()}
     return totals
 
 
@@ -99,13 +103,22 @@ def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Descriptio
             for name in design.rows.inputs
             if name not in levels
         ],
-        factors=[_factor(design, name, found, detail) for name, found in levels.items()],
+        factors=[_factor(design, name, found, totals, detail) for name, found in levels.items()],
         listing=_listing(solution) if detail == "all" else None,
         reading=_reading(design),
+        lost_levels=_lost_levels(solution, levels),
         selection=Selection(list(source.conditions), source.reader.n_rows)
         if source.conditions
         else None,
     )
+
+
+def _lost_levels(solution: Columns, used: dict[str, dict[str, Moments]]) -> dict[str, list[str]]:
+    lost: dict[str, list[str]] = {}
+    for name, level in sorted(solution.tally.levels):
+        if name in used and level not in used[name]:
+            lost.setdefault(name, []).append(level)
+    return lost
 
 
 def source_labels(design: Design) -> dict[str, str]:
@@ -147,14 +160,15 @@ def _numeric(design: Design, name: str, moments: Moments, detail: RowDetail) -> 
 
 
 def _factor(
-    design: Design, name: str, found: dict[str, Moments], detail: RowDetail
+    design: Design, name: str, found: dict[str, Moments], totals: Totals, detail: RowDetail
 ) -> FactorSummary:
     factor = design.factor_columns.get(name)
     summaries = []
     for level in factor.levels if factor else sorted(found):
         hidden = design.response is None or (detail == "none" and found[level].count < 3)
         moments = _counted(design, found[level])
-        mean, sd = (None, None) if hidden else (moments.mean, defined(moments.sample_sd))
+        mean, sd = totals.get(("trials", name, level), moments).mean, defined(moments.sample_sd)
+        mean, sd = (None, None) if hidden else (mean, sd)
         summaries.append(LevelSummary(level, moments.count, mean, sd))
     return FactorSummary(name, summaries)
 

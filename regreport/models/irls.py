@@ -97,19 +97,24 @@ class Irls:
             model = self._start_on_sample(model)
         can_separate = any(model.family.link.open_ends) and model.family.distribution.is_discrete
         if self._firth or not can_separate:
-            found = self.iterate(model, _MOST_ITERATIONS)
-            # A start at the responses can land beyond a pole of the link. One at their mean cannot.
-            return (
-                found
-                if found and found.converged
-                else self.iterate(self._flat(model), _MOST_ITERATIONS) or found
-            )
+            return self._from_several_starts(model)
         first = self.iterate(model, _ITERATIONS_BEFORE_SEARCH)
         if first is None or first.converged:
             return first
         searched = with_separation(model, self._base.summary.norms[:-1], self._columns[:-1])
         restart = first.model if searched.separating is None else searched
         return self.iterate(restart, _MOST_ITERATIONS - first.iterations, first.iterations)
+
+    def _from_several_starts(self, model: Linearisation) -> Optimum | None:
+        """A start can land beyond a pole of the link. Some families have false maxima there."""
+        family, found = model.family, []
+        has_false_maxima = family.link_name == "inverse" and family.base != "Gamma"
+        for start in (model, self._flat(model), replace(model, weights=None, start_share=0.0)):
+            if optimum := self.iterate(start, _MOST_ITERATIONS):
+                found.append(optimum)
+                if optimum.converged and not has_false_maxima:
+                    break
+        return min(found, key=lambda one: (not one.converged, one.deviance), default=None)
 
     def iterate(
         self, model: Linearisation, most: int, done: int = 0, rough: bool = False

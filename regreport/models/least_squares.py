@@ -110,10 +110,11 @@ class LeastSquares(Fitted):
         return np.asarray(t / np.sqrt(t**2 + self.df_residual))
 
     def inference(self) -> list[Floats]:
-        estimates = self.estimates
-        errors = np.where(
-            np.isnan(estimates), nan, self.covariance.errors(self.solution.own.inverse)
-        )
+        return self.tested(self.estimates, self.solution.own.inverse)
+
+    def tested(self, estimates: Floats, rows: Floats) -> list[Floats]:
+        """Errors, t, p and limits of the estimates that are each row's product with the effects."""
+        errors = np.where(np.isnan(estimates), nan, self.covariance.errors(rows))
         t = np.full(len(errors), nan) if self.degeneracy else estimates / errors
         margins = self.critical_t * errors
         p_values = distributions.t_p_values(t, self.covariance.df)

@@ -16,7 +16,7 @@ from regreport.models.fitted import Predictor, Scale
 from regreport.models.least_squares import LeastSquares
 from regreport.models.row_pass import LeaveOneOut, RowPass
 from regreport.models.standardised import Standardised
-from regreport.models.transformed_response import log_base, log_jacobian, smearing, unlogged
+from regreport.models.transformed_response import log_base, log_jacobian, smearing, unlogging
 from regreport.results.description import Description, RowDetail
 from regreport.results.estimates import Statistics
 from regreport.results.model import Model
@@ -62,8 +62,7 @@ class LeastSquaresModel(InferenceModel):
     def predictor(self, scale: Scale) -> Predictor:
         if scale == "link" or not self._is_logged:
             return self.fit.predict
-        fit, base, factor = self.fit, self.log_base, self._smearing
-        return lambda rows, interval: unlogged(fit.predict(rows, interval), base, factor, interval)
+        return unlogging(self.fit.predict, self.log_base, self._smearing)
 
     def record(self, detail: RowDetail) -> Model:
         model = super().record(detail)
@@ -91,7 +90,7 @@ class LeastSquaresModel(InferenceModel):
 
     @cached_property
     def _smearing(self) -> float:
-        return smearing(self.fit, self.log_base)
+        return smearing(self.fit, self.log_base) if self.fit.df_residual else math.nan
 
     @cached_property
     def _diagnosis(self) -> Diagnosis:

@@ -21,7 +21,8 @@ _EDGE = 1e-7
 
 
 class Linearisation(Struct, frozen=True):
-    """`weights` are on the working columns; with none, each mean starts near its own response.
+    """`weights` are on the working columns; with none, each mean starts at its own response,
+    but `start_share` of the way to the mean of all.
 
     Rows on which a `separating` direction is not zero are fitted perfectly, and carry no weight.
     `firth` is the factor that gives Firth's leverages.
@@ -35,6 +36,7 @@ class Linearisation(Struct, frozen=True):
     separating: Floats | None = None
     units: Floats | None = None
     firth: Factor | None = None
+    start_share: float = 0.5
 
     def at(self, rows: Chunk, exact: bool = False) -> Point:
         return Point(self, rows, exact)
@@ -59,7 +61,7 @@ class Point:
         self.priors = self.priors * self.trials
         with np.errstate(all="ignore"):
             if model.weights is None:
-                self.eta = link.link((self.y + model.mean_response) / 2)
+                self.eta = link.link(self.y + model.start_share * (model.mean_response - self.y))
                 self.eta = np.where(np.isfinite(self.eta), self.eta, link.link(model.mean_response))
             else:
                 self.eta = model.weights @ self.columns + self.offset

@@ -27,6 +27,8 @@ def marginal_effects(fit: Generalised) -> tuple[list[Estimate], int]:
     precisions, counts = design.rows.precisions_and_counts(rows)
     weights = np.broadcast_to(precisions * counts * design.trial_counts(rows), len(rows))
     shares = weights / weights.sum()
+    is_live = fit.model.at(rows).is_live
+    separating = {n for t in design.terms if fit.has_no_estimate(t.columns) for n in t.inputs}
 
     def average(name: str, values: Values) -> Floats:
         """The mean response with one column replaced, and then its gradient in the effects."""
@@ -36,11 +38,12 @@ def marginal_effects(fit: Generalised) -> tuple[list[Estimate], int]:
         except BadValueError:
             return np.full(len(design.names) + 1, nan)
         eta = np.where(projection.broken, nan, fit.design.offsets(changed) - projection.residual)
+        # A separated row stays at its limit, whatever any other input does.
+        moves = True if name in separating else is_live
         with np.errstate(all="ignore"):
             mean = fit.family.link.mean(eta)
-            return np.append(
-                shares @ mean, projection.scores @ (shares * fit.family.link.slope(eta, mean))
-            )
+            mean, slope = np.where(moves, [mean, fit.family.link.slope(eta, mean)], 0.0)
+            return np.append(shares @ mean, projection.scores @ (shares * slope))
 
     changes: dict[str, Floats] = {}
     for name in design.term_inputs:

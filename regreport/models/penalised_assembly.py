@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from regreport.models import curves
 from regreport.models.assembly import FittedModel
 from regreport.models.descent import DescentOptions, run_descent
+from regreport.models.fitted import Predictor, Scale
 from regreport.models.least_squares import LeastSquares
 from regreport.models.penalised import Penalised, edge_of
 from regreport.models.sandwiches import heteroskedastic
 from regreport.models.solution import Solution
+from regreport.models.transformed_response import log_base, smearing, unlogging
 from regreport.results.description import RowDetail
 from regreport.results.model import Model
 from regreport.results.penalties import Penalisation
@@ -33,6 +35,11 @@ class PenalisedModel(FittedModel):
             self.descent, weights = run_descent(fit.problem, fit.penalty, weights, descent)
         fit.weights = weights
         super().__init__(fit)
+
+    def predictor(self, scale: Scale) -> Predictor:
+        if scale == "link" or (base := log_base(self.fit.design)) is None:
+            return self.fit.predict
+        return unlogging(self.fit.predict, base, smearing(self.fit, base))
 
     def record(self, detail: RowDetail) -> Model:
         fit, plain = self.fit, self._least_squares

@@ -83,14 +83,18 @@ def clustered(solution: Solution, classical: Covariance) -> Covariance:
     assert name is not None
 
     def summarise(chunk: Chunk) -> GroupSums:
-        return _by_cluster(chunk, name, FittedRows(solution, chunk).influences)
+        rows = FittedRows(solution, chunk)
+        counts = np.broadcast_to(rows.counts * np.greater(rows.precisions, 0), len(chunk))
+        return _by_cluster(chunk, name, np.vstack([rows.influences, counts]))
 
-    sums = solution.design.total(summarise).sums
+    # Separated rows have no weight, and count neither as rows nor towards clusters.
+    totals = solution.design.total(summarise).sums
+    sums, n = totals[:-1, totals[-1] > 0], float(totals[-1].sum())
     count = sums.shape[1]
     if count < 2:
         raise DataError(
             f"All the rows used are in one cluster of {name!r}, and clustered errors need several. "
             "Cluster by a finer column, or use vcov='HC3'."
         )
-    correction = count / (count - 1) * (solution.n - 1) / _residual_df(solution)
+    correction = count / (count - 1) * (n - 1) / max(n - len(solution.own.kept), 1)
     return classical.between_clusters(sums, correction)

@@ -9,8 +9,7 @@ import numpy as np
 from regreport.arrays import Floats
 from regreport.design.design import Design
 from regreport.design.expressions import Apply, Column
-from regreport.models.fitted import Table
-from regreport.models.least_squares import LeastSquares
+from regreport.models.fitted import Fitted, Predictor, Table
 from regreport.sources.chunk import Chunk
 
 _SLOPE_STEP = 1e-5
@@ -29,17 +28,17 @@ def log_base(design: Design) -> float | None:
     return _BASES.get(response.label.partition("(")[0].removeprefix("np."))
 
 
-def smearing(fit: LeastSquares, base: float) -> float:
+def smearing(fit: Fitted, base: float) -> float:
     """Duan's factor: the mean of the residuals, exponentiated."""
 
     def summarise(rows: Chunk) -> float:
-        fitted = fit.fitted_rows(rows)
-        return float((fitted.counts * base**fitted.residual).sum())
+        counts = fit.design.rows.precisions_and_counts(rows)[1]
+        return float((counts * base ** fit.observe(rows)["residual"]).sum())
 
-    return float(fit.design.total(summarise) / fit.n) if fit.df_residual else nan
+    return float(fit.design.total(summarise) / fit.solution.n)
 
 
-def unlogged(table: Table, base: float, factor: float, interval: str | None) -> Table:
+def _unlogged(table: Table, base: float, factor: float, interval: str | None) -> Table:
     """A mean needs the smearing factor. The limits for a new value are quantiles, which do not."""
     with np.errstate(over="ignore"):
         mean = factor * base ** table["fitted"]
@@ -48,7 +47,12 @@ def unlogged(table: Table, base: float, factor: float, interval: str | None) -> 
             for k in ("lower", "upper")
             if k in table
         }
-    return table | {"fitted": mean, "std_error": mean * np.log(base) * table["std_error"]} | limits
+    errors = {"std_error": mean * np.log(base) * table["std_error"]} if "std_error" in table else {}
+    return table | {"fitted": mean} | errors | limits
+
+
+def unlogging(predict: Predictor, base: float, factor: float) -> Predictor:
+    return lambda rows, interval: _unlogged(predict(rows, interval), base, factor, interval)
 
 
 def log_jacobian(design: Design) -> float:

@@ -10,7 +10,7 @@ import re
 import textwrap
 import threading
 import warnings
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -18,16 +18,14 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from regreport.document.plots import Axis, HeatMap, Intervals, Label, Picture, Plot
-from regreport.document.text import Number, Style
 from regreport.language import current
 from regreport.render import palette
 from regreport.render.layers import draw_layer
 from regreport.render.lettering import Lettering, lettered
-from regreport.render.numbers import write
 from regreport.render.text import plain, printed_width
+from regreport.render.ticks import Ticks, choices
 
 # Sizes are in inches. Margins are worked out from the labels: a layout engine doubles the time.
 WIDE, HALF = 5.6, 3.15
@@ -40,7 +38,6 @@ _USUAL_MARGINS = 0.75
 _HEAT_HEIGHT = 4.2
 _MOST_HEIGHT = 6.0
 _MOST_LABEL_LINES = 3
-_TICK_STYLES: dict[str, Style] = {"date": "date", "whole": "count"}
 
 _STYLE: Any = {
     "font.size": _FONT_SIZE,
@@ -61,14 +58,6 @@ _SPARE_DIGITS = re.compile(rb"(?<=\.\d\d)\d+")
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 # rcParams are global while we draw.
 _DRAWING = threading.Lock()
-
-
-class Ticks(NamedTuple):
-    """`spacing` is a share of the axis."""
-
-    places: list[float]
-    labels: list[str]
-    spacing: float
 
 
 def draw(plot: Plot, width: float) -> Picture:
@@ -221,37 +210,11 @@ def _ticks(axes: Axes, which: str, axis: Axis, length: float) -> Ticks:
     is_x = which == "x"
     limits = axis.limits or (axes.get_xlim() if is_x else axes.get_ylim())
     low, high = sorted(limits)
-    for most in range(7 if length > 3 else 6, 0, -1):
-        locate = _log_ticks if axis.scale == "log" and high > 5 * low else _even_ticks
-        ticks = locate(low, high, most, axis)
+    for ticks in choices(low, high, 7 if length > 3 else 6, axis.scale):
         if not is_x or _widest(ticks.labels) + _PAD < length * ticks.spacing:
             break
     (axes.set_xlim if is_x else axes.set_ylim)(limits)
     return ticks
-
-
-def _even_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
-    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=axis.scale == "whole", min_n_ticks=1)
-    ticks = np.asarray(locator.tick_values(low, high))
-    step = float(ticks[-1] - ticks[-2]) if len(ticks) > 1 else high - low
-    ticks = ticks[(low <= ticks) & (ticks <= high)]
-    shown = np.where(np.abs(ticks) < 1e-6 * step, 0.0, ticks).tolist()
-    style = _TICK_STYLES.get(axis.scale, "plain")
-    labels = [write(Number(tick, style, 2, resolution=step)) for tick in shown]
-    return Ticks(shown, labels, step / (high - low))
-
-
-def _log_ticks(low: float, high: float, most: int, axis: Axis) -> Ticks:
-    decades = math.log10(high) - math.log10(low)
-    stride = math.ceil(decades / most)
-    multiples = (1, 2, 5) if 3 * decades <= most else (1,)
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    ticks = [k * 10.0**power for power in powers if not power % stride for k in multiples]
-    shown = [tick for tick in ticks if low <= tick <= high]
-    labels = [
-        write(Number(tick, "plain", 1), range(-3, 5)).removeprefix("1\xa0×\xa0") for tick in shown
-    ]
-    return Ticks(shown, labels, stride / len(multiples) / decades)
 
 
 def _wrap(label: str, room: float, most_lines: int) -> str:

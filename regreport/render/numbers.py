@@ -10,6 +10,7 @@ from regreport.document.text import Number
 from regreport.language import current
 
 DASH = "—"
+YEARS = range(1800, 2101)
 _MINUS = "−"
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _FIXED_EXPONENTS = range(-4, 9)
@@ -125,7 +126,7 @@ def _significant(
     if exponent in fixed or 0 < exponent < min(digits, 15):
         written = _fixed(value, max(0, digits - 1 - exponent))
         written = _trim(written) if trimmed else written
-        is_year = trimmed and 1800 <= value <= 2100
+        is_year = trimmed and value in YEARS
         return written.replace(current().thousands, "") if is_year else written
     mantissa = mantissa.replace(".", current().decimal)
     return _scientific(_trim(mantissa) if trimmed else mantissa, exponent)

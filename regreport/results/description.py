@@ -92,6 +92,8 @@ class Description(Record, frozen=True):
     listing: Listing | None
     reading: Reading | None = None
     selection: Selection | None = None
+    # By factor: those that only incomplete rows have.
+    lost_levels: dict[str, list[str]] = {}
 
     @property
     def dates(self) -> list[str]:

@@ -45,6 +45,8 @@ class GroupIndex(Record, frozen=True):
     findings: list[Finding] = []
     style: Style = Style()
     additions: list[Addition] = []
+    # What to call `by`.
+    label: str | None = None
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

@@ -58,6 +58,14 @@ class FactorMeans(Record, frozen=True):
     predicted: list[Estimate] = []
 
 
+class LevelSlopes(Record, frozen=True):
+    """Of a model column at each level of a factor, on the scale of any link."""
+
+    column: str
+    factor: str
+    slopes: list[Contrast]
+
+
 class NestedTest(Record, frozen=True):
     """The F test of what the `larger` model adds, with that model's covariance."""
 

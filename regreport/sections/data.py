@@ -205,11 +205,16 @@ def _figure(model: Model) -> Iterator[Figure]:
 
 def _pairs(model: Model) -> Figure:
     names, pairs = Names(model), model.plots.pairs
+
+    def axis(column: str) -> Axis:
+        name = names.column(column)
+        return Axis(name, "whole") if names.is_cell(column) else column_axis(model, name)
+
     panels = [
         Plot(
             say(_("Plot of {y} against {x}."), y=names.column(pair.y), x=names.column(pair.x)),
-            column_axis(model, names.column(pair.x)),
-            column_axis(model, names.column(pair.y)),
+            axis(pair.x),
+            axis(pair.y),
             cloud_layers(pair.cloud),
         )
         for pair in pairs

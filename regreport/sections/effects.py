@@ -1,6 +1,7 @@
 """What a model says, in the data's own units and with no claim of cause."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,9 +14,10 @@ from regreport.results.model import Model
 from regreport.results.plots import Curve
 from regreport.sections import associations, generalised
 from regreport.sections.names import Names
-from regreport.sections.phrases import amount, confidence, counted, is_clear, listed
+from regreport.sections.phrases import amount, confidence, counted, is_clear, listed, with_unit
 
 _MOST_EFFECTS = 4
+_LOGARITHM = re.compile(r"log(2|10)?\((.+)\)")
 _DECREASING_LINKS = ("inverse", "1/mu^2")
 
 
@@ -39,6 +41,9 @@ def blocks(model: Model) -> Iterator[Block]:
     effects = _clearest(model, simple)
     inputs = list(dict.fromkeys(name for term in rest for name in term.inputs))
     effects += _average_differences(model, inputs)
+    for term, sentence in _by_level(model):
+        effects.append((term.name, sentence))
+        inputs = [name for name in inputs if name not in term.inputs]
     sentences = [sentence for term, sentence in effects]
     told = {term for term, sentence in effects}
     judged = simple if model.plots.fitted_curve else [*simple, *rest]
@@ -129,26 +134,53 @@ def _average_differences(model: Model, inputs: list[str]) -> Iterator[tuple[str,
                 yield next(own, ""), join([start, _difference(model, gap, 1.0)])
 
 
+def _by_level(model: Model) -> Iterator[tuple[Term, Text]]:
+    """The clear slopes of a number that interacts with a factor of few levels."""
+    unsound = associations.unquotable(model)
+    for found in [] if model.generalised or model.ratio_kind else model.level_slopes[:1]:
+        [term] = (term for term in model.terms if term.columns == [found.column])
+        [column] = (column for column in model.columns if column.name == found.column)
+        using = (t for t in model.terms if term.inputs[0] in t.inputs)
+        if len(found.slopes) > _MOST_EFFECTS or any(unsound & {*t.columns} for t in using):
+            continue
+        step, start = _comparison(model, column, term)
+        for slope in found.slopes:
+            if is_clear(model, slope.p_value):
+                among = say(_("For {level}:"), level=Names.level(found.factor, slope.label))
+                yield term, join([among, start, _difference(model, slope, step)])
+
+
 def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: Term) -> Text:
-    [part] = column.parts
-    row = next((row for row in model.data.numeric if row.name == part.text), None)
-    unit, level, reference = row and row.unit, part.level, term.references.get(part.text, "")
-    if row and (row.low, row.high) == (0, 1) and _is_indicator(column):
-        level, reference = "1", "0"
-    step = 1.0 if level is not None else _round_step(model, column)
-    size = amount(model, part.text, Number(step, "plain"))
-    if unit:
-        step, size = _period(step)
-    if level is not None:
-        where = _("Where {x} is {level} rather than {reference},")
-    elif unit == "date":
-        where = _("Where {x} is {step} later,")
-    else:
-        where = _("Where {x} is higher by {step},")
-    start = say(where, x=part.text, step=size, level=level or "", reference=reference)
+    step, start = _comparison(model, column, term)
     if model.ratio_kind or (model.generalised and model.generalised.link != "identity"):
         return join([start, _on_another_scale(model, coefficient, step)])
     return join([start, _difference(model, coefficient, step)])
+
+
+def _comparison(model: Model, column: ModelColumn, term: Term) -> tuple[float, Text]:
+    """A step in a column that is easy to picture, and the opening words that describe it."""
+    [part] = column.parts
+    name, numeric = part.text, {row.name: row for row in model.data.numeric}
+    row, level, reference = numeric.get(name), part.level, term.references.get(name, "")
+    if row and (row.low, row.high) == (0, 1) and _is_indicator(column):
+        level, reference = "1", "0"
+    if level is not None:
+        where = _("Where {x} is {level} rather than {reference},")
+        return 1.0, say(where, x=name, level=level, reference=reference)
+    if not row and (logged := _LOGARITHM.fullmatch(name)) and logged[2] in numeric:
+        base = float(logged[1] or math.e)
+        if column.sd < math.log(2, base) / 2:
+            return math.log(1.1, base), say(_("Where {x} is a tenth higher,"), x=logged[2])
+        return math.log(2, base), say(_("Where {x} is twice as high,"), x=logged[2])
+    step = _round_step(model, column)
+    size = amount(model, name, Number(step, "plain"))
+    if row and row.unit:
+        step, size = _period(step)
+    elif step == 1 and model.units.get(name, "").endswith(("s", "%")):  # Not "1 years".
+        name, size = with_unit(model, name), ("1",)
+    is_date = row and row.unit == "date"
+    where = _("Where {x} is {step} later,") if is_date else _("Where {x} is higher by {step},")
+    return step, say(where, x=name, step=size)
 
 
 def _difference(model: Model, coefficient: Coefficient | Estimate, step: float) -> Text:

@@ -63,6 +63,10 @@ def _dropped_rows(finding: Finding, model: Model) -> Text:
         columns=listed(columns),
     )
     what = join([what, unweighted if values["zero_weight"] else ""])
+    lost = [Names.level(name, v) for name, levels in model.data.lost_levels.items() for v in levels]
+    if lost:
+        gone = _("No row is left of {levels}, so the results do not apply there.")
+        what = join([what, say(gone, levels=listed(lost))])
     if finding.severity == "note":
         return join([what, _("The results describe the complete rows.")])
     risk = _(

@@ -196,7 +196,12 @@ def overdispersion(finding: Finding, model: Model) -> Text:
         _("Standard errors should be about {factor} times as large."),
         factor=Number(dispersion**0.5, digits=3),
     )
-    return join([what, effect, _("Use a quasi or negative binomial family, or robust errors.")])
+    advice = (
+        _("Use the quasibinomial family, or robust errors.")
+        if model.is_binomial
+        else _("Use a quasi or negative binomial family, or robust errors.")
+    )
+    return join([what, effect, advice])
 
 
 def influential_rows(finding: Finding, model: Model) -> Text:

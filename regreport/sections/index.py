@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from regreport.document.blocks import Block, Document, Figure, Paragraph, Section, Table
 from regreport.document.plots import Axis, Guide, Intervals, Plot, Points, Ribbon
 from regreport.document.text import Number, Text, Textual, join, say
@@ -26,6 +28,7 @@ _HEADLINES = ("r_squared", "deviance_explained")
 
 def document(index: GroupIndex, format: str) -> Document:
     """Its links lead to the groups' reports in the same format."""
+    index = replace(index, by=index.label or index.by)
     fitted = [group for group in index.groups if not group.failure]
     place = index.links.get(format)
     links = [quote(place[0] + group.file + place[1]) if place else "" for group in fitted]
@@ -51,7 +54,7 @@ def document(index: GroupIndex, format: str) -> Document:
 def brief(index: GroupIndex) -> Document:
     """What a terminal shows."""
     summary = next(s for s in document(index, "html").sections if s.name == "summary")
-    return Document("", _("By {by}").format(by=index.by), "", [summary])
+    return Document("", _("By {by}").format(by=index.label or index.by), "", [summary])
 
 
 def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterator[Block]:
@@ -108,7 +111,11 @@ def _census(index: GroupIndex, n_failed: int) -> Iterator[Text]:
             by=index.by,
         )
     if index.vanished:
-        yield say(_("In the baseline, but not now: {names}."), names=listed(index.vanished))
+        yield vanished_note(index.vanished)
+
+
+def vanished_note(groups: Sequence[str]) -> Text:
+    return say(_("In the baseline, but not now: {names}."), names=listed(groups))
 
 
 def _since(index: GroupIndex, fitted: Sequence[Group]) -> Textual:

@@ -59,10 +59,12 @@ def labelled(model: Model) -> Model:
             for t in model.terms
         ],
         means=[replace(means, factor=label(means.factor)) for means in model.means],
+        level_slopes=[replace(own, factor=label(own.factor)) for own in model.level_slopes],
         degrees=degrees,
         units={label(name): unit for name, unit in model.units.items()},
         data=replace(
             data,
+            lost_levels={label(name): levels for name, levels in data.lost_levels.items()},
             missing={label(name): count for name, count in data.missing.items()},
             numeric=[replace(row, name=label(row.name)) for row in data.numeric],
             factors=[replace(row, name=label(row.name)) for row in data.factors],

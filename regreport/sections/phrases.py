@@ -127,8 +127,10 @@ def with_unit(model: Model, name: str) -> str:
 
 
 def amount(model: Model, name: str | None, number: Number) -> Text:
-    """A number in a variable's unit."""
+    """A difference, in a variable's unit."""
     unit = model.units.get(name or "", "")
+    if unit == "%":
+        unit = _("percentage points")
     return join([number, unit], "\xa0×\xa0" if unit[:1].isdigit() else "\xa0")
 
 

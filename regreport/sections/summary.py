@@ -38,6 +38,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         yield Paragraph(degrees.recommendation(model.degrees))
     if model.kind != "collinearity":
         yield from _conclusions(model)
+    elif model.collinearity.strongest_pairs:
+        yield Paragraph(_strongest_pair(model))
     yield findings.card(model)
     if model.penalisation and model.plots.residuals and "residuals" in results.sections:
         yield Paragraph(
@@ -47,6 +49,16 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
             ),
             "note",
         )
+
+
+def _strongest_pair(model: Model) -> Text:
+    names, pair = Names(model), model.collinearity.strongest_pairs[0]
+    return say(
+        _("The most correlated columns are {first} and {second} (r = {r})."),
+        first=names.column(pair.first),
+        second=names.column(pair.second),
+        r=Number(pair.correlation, "correlation"),
+    )
 
 
 def _conclusions(model: Model) -> Iterator[Block]:

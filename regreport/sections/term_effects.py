@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
-from regreport.document.text import Number, Textual, join, say
+from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
-from regreport.results.inference import Estimate, FactorMeans
+from regreport.results.inference import Contrast, Estimate, FactorMeans, LevelSlopes
 from regreport.results.model import Model, Results
 from regreport.results.plots import Effect
 from regreport.sections.clouds import column_axis
@@ -24,6 +24,7 @@ from regreport.sections.phrases import (
 )
 
 _MOST_BANDS = 3
+_LEGEND_CHARACTERS = 40
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -32,6 +33,9 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if len(model.term_tests) > 1 and not model.statistics.degeneracy:
         yield _wald_tests(model) if model.generalised else _anova(model)
     yield from _figure(model)
+    for found in model.level_slopes:
+        if any(row.estimate is not None for row in found.slopes):
+            yield _slopes(model, found)
     for factor in model.means:
         if all(row.estimate is None for row in factor.means):
             continue
@@ -153,12 +157,14 @@ def _lines(effect: Effect) -> list[Layer]:
     """One for each level that the slope varies with. Many bands would hide each other."""
     fits = [*effect.by_level.values()] or [effect.fitted]
     bands = [fit.band for fit in fits if fit.band and len(fits) <= _MOST_BANDS]
+    longest = max(map(len, effect.by_level), default=0)
+    factor = shortened(effect.factor or "", max(_LEGEND_CHARACTERS - 3 - longest, 16))
     lines = [
         Line(
             fit.curve.x,
             fit.curve.y,
             "series",
-            shortened(Names.level(effect.factor or "", level), 40),
+            shortened(Names.level(factor, level), _LEGEND_CHARACTERS),
         )
         for level, fit in effect.by_level.items()
     ] or [Line(effect.fitted.curve.x, effect.fitted.curve.y)]
@@ -209,26 +215,41 @@ def _means(model: Model, factor: FactorMeans) -> Table:
     return Table("means", caption, headers, body, notes, linked=range(1, 5))
 
 
+def _slopes(model: Model, found: LevelSlopes) -> Table:
+    caption = say(
+        _("The slope of {x} at each level of {factor}{scale}."),
+        x=Names(model).measured(found.column),
+        factor=found.factor,
+        scale=_scale(model),
+    )
+    return _tested(model, "slopes", caption, [found.factor, _("Slope")], found.slopes, [])
+
+
 def _contrasts(model: Model, factor: FactorMeans) -> Table:
-    body = [
-        [*_cells(row), Number(row.statistic, "criterion"), Number(row.p_value, "p")]
-        for row in factor.contrasts
-    ]
     notes = []
-    if len(body) > 1:
+    if len(factor.contrasts) > 1:
         notes.append(
             _(
                 "The p-values allow for the number of pairs by Holm's method, and the intervals by "
                 "Bonferroni's."
             )
         )
-    if any(row.std_error is None for row in factor.contrasts):
-        notes.append(_why_inestimable(model, factor.contrasts))
     caption = say(
         _("Differences between the adjusted means of {factor}{scale}."),
         scale=_scale(model),
         factor=factor.factor,
     )
-    headers: list[Textual] = [_("Levels"), _("Difference"), _("Std. error")]
-    headers += [*limit_headers(model), test_letter(model), "p"]
-    return Table("contrasts", caption, headers, body, notes, linked=range(1, 5))
+    headers = [_("Levels"), _("Difference")]
+    return _tested(model, "contrasts", caption, headers, factor.contrasts, notes)
+
+
+def _tested(
+    model: Model, name: str, caption: Text, first: list[str], rows: list[Contrast], notes: list[str]
+) -> Table:
+    headers = [*first, _("Std. error"), *limit_headers(model), test_letter(model), "p"]
+    body = [
+        [*_cells(row), Number(row.statistic, "criterion"), Number(row.p_value, "p")] for row in rows
+    ]
+    if any(row.std_error is None for row in rows):
+        notes = [*notes, _why_inestimable(model, rows)]
+    return Table(name, caption, headers, body, notes, linked=range(1, 5))

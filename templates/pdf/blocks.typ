@@ -92,7 +92,7 @@ attach({{ blocks.maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %
   set text(10pt)
   set grid.cell(breakable: false)
   grid(
-    columns: (5.2em, 1fr), inset: (y: 0.6em), stroke: (top: hairline),
+    columns: (auto, 1fr), inset: (x, _) => (y: 0.6em, right: (1.2em, 0em).at(x)), stroke: (top: hairline),
     {% for callout in block.callouts %}
     text(rgb({{ palette.TONES[callout.tone] }}), weight: "bold", {{ callout.badge }}),
     strong({{ callout.opening | plain }}) + " " + {{ callout.text | plain }},
@@ -107,7 +107,7 @@ attach({{ blocks.maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %
 {% if content.is_number and column.places -%}
 {{ (content.head ~ content.tail) ~ "\u2007" * (column.places - content.tail | length) }}
 {%- elif content.is_number and column.is_ragged -%}
-decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }})
+decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }} * digit)
 {%- elif content.link -%}
 link({{ content.link }}, underline({{ content.head }}))
 {%- else -%}
@@ -134,12 +134,16 @@ auto
 {% for panel in panels(block) %}
 #block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.rows | length > 20 }}, context {
   let known(size) = if (text.font,).flatten().first() == "libertinus serif" { size } else { auto }
+  {# A wider font is made smaller if the table would not fit. #}
+  let wide = calc.max(measure(text(100pt, number-width: "tabular", "0")).width / 47pt, 1)
+  let digit = wide * digit
+  let size = 9pt * calc.min(calc.max(112 / {{ panel.widths | sum + 2 * panel.padding * panel.columns | length }}, 1) / wide, 1)
   {% if loop.first %}
   block(sticky: true, below: 0.7em, caption({{ pages.label(block) }}, {{ block.caption | plain }}))
   {% else %}
   block(sticky: true, below: 0.7em, caption({{ pages.label(block, true) }}, ""))
   {% endif %}
-  text(9pt, number-width: "tabular", table(
+  text(size, number-width: "tabular", table(
     columns: ({% for column in panel.columns %}{{ blocks.width(panel, column) }}, {% endfor %}),
     {% if not panel.may_wrap %}
     rows: (auto, known(1.378em)),

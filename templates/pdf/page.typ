@@ -22,12 +22,14 @@
 #show heading: set text(13pt, accent)
 #show heading.where(level: 2): set text(11pt)
 #show heading: set block(above: 1.7em, below: 0.8em)
-// A long name with no spaces may break anywhere, rather than run off the page.
-#show regex("[^\\s\u{a0}\u{2e80}-\u{ffef}]{28,}"): word => word.text.clusters().join(box())
+// A long name may break after an underscore or, in a long part, anywhere.
+#show regex("[^\\s\u{a0}\u{2e80}-\u{ffef}]{28,}"): word => word.text.split("_").map(
+  part => if part.clusters().len() > 12 { part.clusters().join(box()) } else { part },
+).join("_" + box())
 
 #let note(body) = block(above: 0.7em, text(8.5pt, muted, body))
 #let caption(label, body) = text(9.5pt, if label != "" { strong(label) + " " } + body)
-#let decimal(head, tail, width) = box(head + box(width: width * digit, align(left, tail)))
+#let decimal(head, tail, width) = box(head + box(width: width, align(left, tail)))
 
 {{ blocks.style() }}
 {% if pages.alone %}

@@ -119,6 +119,7 @@ def test_each_group_is_held_against_its_own_baseline(job):
     index = run(a=sample(3, 2), b=sample(4, 2), d=sample(5))
     assert ["drift" in codes(group) for group in index.results.groups] == [True, False, True]
     assert index.findings[0].values == {"vanished": ["c"]}
+    assert index.findings[0].message == "In the baseline, but not now: c."
 
 
 def test_a_group_that_fails_keeps_its_baseline_through_an_accept(job):

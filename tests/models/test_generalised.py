@@ -410,3 +410,51 @@ def test_a_logged_response(function, base):
     close(fit.predict(line(), interval="prediction")[["lower", "upper"]], base**limits)
     close(fit.ratios["percent_change"], [100 * np.expm1(slope)])
     close(fit.statistics.aic_unlogged, 19.28169, 1e-6)
+
+
+def test_the_inverse_link_does_not_settle_beyond_its_pole():
+    rng = np.random.default_rng(36)
+    x = rng.normal(size=60)
+    data = pd.DataFrame({"x": x, "y": rng.gamma(1, np.exp(1.2 * x))})
+    other = smf.glm("y ~ x", data, family=sm.families.Gaussian(sm.families.links.InversePower()))
+    fit = rr.glm("y ~ x", data, family="gaussian", link="inverse")
+    close(fit.statistics.deviance, other.fit(tol=1e-13, maxiter=999).deviance, 1e-8)
+
+
+def test_an_inverse_gaussian_maximum_near_the_pole_is_reached():
+    rng = np.random.default_rng(62)
+    x = rng.normal(size=15).round(1)
+    y, columns = (np.exp(x) * rng.gamma(2, 0.5, 15)).round(2) + 0.01, sm.add_constant(x)
+    data = pd.DataFrame({"x": x, "y": y})
+    fit = rr.glm("y ~ x", data, family="inverse.gaussian", link="inverse")
+    # This likelihood is quadratic.
+    close(
+        fit.coefficients["estimate"], np.linalg.solve(columns.T * y @ columns, columns.sum(0)), 1e-7
+    )
+
+
+def test_separated_clusters_count_for_nothing():
+    data = random_frame(240, 1).assign(g=np.arange(240) // 12)
+    data["y"] = (data["y"] > data["x0"].median()) & (data["g"] < 14)
+    rest = data[data["g"] < 14].astype({"y": int})
+    other = smf.logit("y ~ x0 + C(g)", rest).fit(
+        cov_type="cluster", cov_kwds={"groups": rest["g"]}, use_t=True, disp=False
+    )
+    fit = rr.logit("y ~ x0 + factor(g)", data, cluster="g")
+    found = fit.coefficients.loc["x0", ["estimate", "std_error", "p_value"]]
+    close(found, [other.params["x0"], other.bse["x0"], other.pvalues["x0"]], 1e-6)
+    slope = other.get_margeff().summary_frame().loc["x0", "dy/dx"]
+    close(fit.marginal_effects().loc["x0", "estimate"], slope * len(rest) / len(data), 1e-6)
+
+
+def test_rows_of_many_trials_are_described_and_ranked_by_their_trials():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"x": np.linspace(-3, 3, 24), "n": rng.integers(2, 200, 24), "g": ["a", "b"] * 12}
+    )
+    data["k"] = rng.binomial(data["n"], stats.logistic.cdf(data["x"]))
+    [model] = rr.logit("k ~ x + g", data, trials="n").report().results.models
+    sums = data.groupby("g").sum()
+    close([level.response_mean for level in model.data.factors[0].levels], sums["k"] / sums["n"])
+    statistics = rr.logit("k ~ x", data, trials="n").statistics
+    assert statistics.auc - 0.005 < statistics.cv_auc <= statistics.auc + 1e-12

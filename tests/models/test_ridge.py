@@ -144,3 +144,11 @@ def test_wide_rows_keep_their_digits_however_alike(gap):
         0,
         1e-6 * abs(expected).max(),
     )
+
+
+@pytest.mark.parametrize("verb", [rr.ridge, rr.lasso])
+def test_a_logged_response_is_predicted_on_its_own_scale(verb):
+    data, (slope, intercept) = pd.DataFrame({"x": X, "y": Y}), np.polyfit(X, np.log(Y), 1)
+    fit, logs = verb("log(y) ~ x", data, penalty=0.0), intercept + slope * X
+    close(fit.predict(data, scale="link")["fitted"], logs)
+    close(fit.predict(data)["fitted"], np.exp(logs) * np.mean(Y / np.exp(logs)))

@@ -85,7 +85,8 @@ def test_the_summary_gives_the_answer_when_terms_interact_or_curve():
         re.search(r"arm is treated rather than control, y averages ([\d.]+) higher", text)[1]
     )
     assert gap == pytest.approx(centred.params["arm[T.treated]"], abs=0.02)
-    assert "clear association with dose and age." in text
+    assert "For arm = treated: Where dose is higher by" in text
+    assert "clear association with age." in text
     assert "There is clear evidence of interaction: arm × dose." in text
 
 
@@ -148,3 +149,54 @@ def test_rates_shares_and_indicators_are_told_as_such():
     assert "Where x is 1 rather than 0, the odds of n are" in told(
         "cbind(n, people - n) ~ x", "binomial"
     )
+
+
+def test_an_interaction_is_told_as_the_slope_at_each_level():
+    data = random_frame(200, 2).assign(g=["a", "b"] * 100).eval("y = y + 2 * x0 * (g == 'b')")
+    report = rr.ols("y ~ x0 * g + x1", data, vcov="HC3").report()
+    other = smf.ols("y ~ g + g:x0 + x1", data).fit(cov_type="HC3", use_t=True)
+    [found] = report.results.models[0].level_slopes
+    names = ["g[a]:x0", "g[b]:x0"]
+    close([s.estimate for s in found.slopes], other.params[names])
+    close([[s.conf_low, s.conf_high] for s in found.slopes], other.conf_int().loc[names])
+    assert "slopes" in report.tables
+    sentence = f"For g = b: Where x0 is higher by 1, y averages {other.params[names[1]]:.3f} higher"
+    assert sentence in summary("y ~ x0 * g + x1", data)
+
+
+@pytest.mark.parametrize("formula", ["x0 * g + x0^2", "x0 * g + x0:x1", "x0 * x1", "g + x0:g"])
+def test_no_slope_is_given_where_it_depends_on_more_than_the_level(formula):
+    data = random_frame(60, 2).assign(g=["a", "b"] * 30)
+    assert not rr.ols(f"y ~ {formula}", data).report().results.models[0].level_slopes
+
+
+@pytest.mark.parametrize(
+    ("function", "shift", "words", "ratio"),
+    [
+        ("log", 0, "twice as high", 2),
+        ("log10", 0, "twice as high", 2),
+        ("log2", 9, "a tenth higher", 1.1),
+    ],
+)
+def test_a_logged_predictor_is_told_as_a_ratio(function, shift, words, ratio):
+    data = line(x=X + shift)
+    size = smf.ols("y ~ np.log(x)", data).fit().params.iloc[1] * np.log(ratio)
+    text = summary(f"y ~ {function}(x)", data)
+    close(float(re.search(rf"Where x is {words}, y averages ([\d.]+) higher", text)[1]), size, 0.01)
+
+
+def test_units_read_as_a_person_would_write_them():
+    report = rr.ols("y ~ x", line()).report(units={"x": "years", "y": "%"})
+    text = " ".join(html_text(report.to_bytes("html")).split())
+    assert "Where x (years) is higher by 1, y averages 0.983 percentage points higher" in text
+
+
+@pytest.mark.parametrize("levels", [["a", "b", "van"], [1, 2, 30]])
+def test_a_level_that_only_incomplete_rows_have_is_named(levels, chunk_rows):
+    chunk_rows(7)
+    data = random_frame(30, 1).assign(g=levels * 10)
+    data.loc[(data["g"] == levels[2]) | (data.index == 0), "x0"] = np.nan
+    data.loc[1, "g"] = None
+    found = finding(rr.ols("y ~ x0 + factor(g)", data), "dropped_rows")
+    assert found.values["lost_levels"] == {"g": [str(levels[2])]}
+    assert f"No row is left of g = {levels[2]}," in found.message
