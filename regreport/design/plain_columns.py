@@ -46,13 +46,13 @@ class PlainColumns:
         return PlainColumns(places, names, self.origins[own], self.roundings[own])
 
     def fill(self, block: Floats | DoubleDouble, rows: Chunk) -> None:
-        values = block.high if isinstance(block, DoubleDouble) else block
+        if isinstance(block, DoubleDouble):  # One at a time, so that the steps stay in the cache.
+            for place, name, origin in zip(self.places, self.names, self.origins, strict=True):
+                block[place] = DoubleDouble.difference(rows.numbers(name), origin)
+            return
         for places, names, origins in self._runs:
-            np.concatenate([rows.numbers(name)[None] for name in names], out=values[places])
-            if isinstance(block, DoubleDouble):
-                block[places] = DoubleDouble.difference(values[places], origins)
-            else:
-                values[places] -= origins
+            np.concatenate([rows.numbers(name)[None] for name in names], out=block[places])
+            block[places] -= origins
 
     def rounding(self, norms: Floats) -> Floats:
         return np.asarray(self.roundings * (norms[self.places] + np.abs(self.origins) * norms[0]))

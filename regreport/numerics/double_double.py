@@ -15,6 +15,7 @@ _SPLITTER = 2.0**27 + 1
 _SLICE_BITS = 21
 _EXACT_TERMS = 2048
 _SLICES = 3
+_STRETCH_CELLS = 150_000
 
 
 class DoubleDouble:
@@ -32,7 +33,7 @@ class DoubleDouble:
         return cls(np.zeros(shape), np.zeros(shape))
 
     @classmethod
-    def difference(cls, values: Floats, origin: Floats | float) -> DoubleDouble:
+    def difference(cls, values: Floats, origin: float) -> DoubleDouble:
         return cls(*_two_sum(values, -origin))
 
     @property
@@ -84,46 +85,60 @@ def inner_products(left: DoubleDouble, right: DoubleDouble) -> DoubleDouble:
 
     Rows are cut into slices so short that BLAS multiplies them without rounding (Ozaki's scheme).
     """
-    total = None
-    for start in range(0, left.high.shape[1], _EXACT_TERMS):
-        block = np.s_[:, start : start + _EXACT_TERMS]
-        parts = _half_parts(left[block]) if right is left else _all_parts(left[block], right[block])
-        for part in parts:
-            total = DoubleDouble(part) if total is None else total + part
+    total, (count, length) = None, left.high.shape
+    for start, stop, tiles in _stretches(length, _STRETCH_CELLS // (max(count, 1) * _EXACT_TERMS)):
+        a, b = (_tiled(rows[:, start:stop], tiles) for rows in (left, right))
+        first, *others = _half_parts(a) if right is left else _all_parts(a, b)
+        sums = sum(others, DoubleDouble(first))
+        for tile in range(tiles):
+            total = sums[tile] if total is None else total + sums[tile]
     if total is None:
-        return DoubleDouble.zeros(len(left.high), len(right.high))
+        return DoubleDouble.zeros(count, len(right.high))
     return total + total.T if right is left else total
+
+
+def _stretches(length: int, most_tiles: int) -> Iterator[tuple[int, int, int]]:
+    """Starts, stops and counts of tiles. Threads wait less for the interpreter in longer calls."""
+    start = 0
+    while start < length:
+        tiles = max(min((length - start) // _EXACT_TERMS, most_tiles), 1)
+        yield start, (start := start + tiles * _EXACT_TERMS), tiles
+
+
+def _tiled(rows: DoubleDouble, tiles: int) -> DoubleDouble:
+    shape = len(rows.high), tiles, rows.high.shape[1] // tiles
+    return DoubleDouble(*(part.reshape(shape).swapaxes(0, 1) for part in (rows.high, rows.low)))
 
 
 def _all_parts(left: DoubleDouble, right: DoubleDouble) -> Iterator[Floats]:
     """Matrices that add up to the product, smallest first. All but the first are exact."""
     (a, a_rest), (b, b_rest) = _slices(left), _slices(right)
-    yield sum((a[i] @ b_rest[_SLICES - i].T for i in range(_SLICES)), a_rest[-1] @ b_rest[0].T)
+    yield sum((a[i] @ b_rest[_SLICES - i].mT for i in range(_SLICES)), a_rest[-1] @ b_rest[0].mT)
     for i in reversed(range(_SLICES)):
         for j in reversed(range(_SLICES - i)):
-            yield a[i] @ b[j].T
+            yield a[i] @ b[j].mT
 
 
 def _half_parts(rows: DoubleDouble) -> Iterator[Floats]:
     """The same for rows with themselves, to be added to their transposes: 6 products for 10."""
     (first, second, third), rest = _slices(rows)
-    yield first @ rest[3].T + (second + rest[2] / 2) @ rest[2].T
-    yield first @ third.T
-    yield second @ second.T / 2
-    yield first @ second.T
-    yield first @ first.T / 2
+    yield first @ rest[3].mT + (second + rest[2] / 2) @ rest[2].mT
+    yield first @ third.mT
+    yield second @ second.mT / 2
+    yield first @ second.mT
+    yield first @ first.mT / 2
 
 
 def _slices(rows: DoubleDouble) -> tuple[list[Floats], list[Floats]]:
     """The leading slices of each row, and what remains after taking 0, 1, 2, ... of them."""
-    unit = power_of_two_above(np.abs(rows.high).max(axis=1, keepdims=True))
+    unit = power_of_two_above(np.abs(rows.high).max(axis=-1, keepdims=True))
     slices, remainders = [], [rows.high]
     rest = rows.high
     for index in range(_SLICES):
         unit = unit * 2.0**-_SLICE_BITS
         rounder = unit * (1.5 * 2.0**52)
         # The low part first reaches the last slice, where it must be taken exactly.
-        piece = (rest + rows.low if index == _SLICES - 1 else rest) + rounder
+        piece = (remainders[-1] if index == _SLICES - 1 else rest) + rounder
         piece -= rounder
         rest = rest - piece
         slices.append(piece)
