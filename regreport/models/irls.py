@@ -207,7 +207,9 @@ class Irls:
             return float(_SAMPLE_TOLERANCE * factor.pivots[-1] ** 2)
         n = self._base.tally.n_used
         scale = n if model.family.has_unit_dispersion else factor.pivots[-1] ** 2
-        noise = (1e-15 * factor.amplification * factor.norms[-1]) ** 2
+        # Of the columns alone: a response that is fitted closely must not loosen the rule.
+        amplification = np.linalg.norm(factor.inverse[:-1, :-1] * factor.norms[:-1, None])
+        noise = (1e-15 * amplification * factor.norms[-1]) ** 2
         return float(_TOLERANCE * scale + min(noise, 1e-10 * factor.norms[-1] ** 2))
 
     def _is_settled(self, model: Linearisation, step: Floats) -> bool:

@@ -458,3 +458,10 @@ def test_rows_of_many_trials_are_described_and_ranked_by_their_trials():
     close([level.response_mean for level in model.data.factors[0].levels], sums["k"] / sums["n"])
     statistics = rr.logit("k ~ x", data, trials="n").statistics
     assert statistics.auc - 0.005 < statistics.cv_auc <= statistics.auc + 1e-12
+
+
+@pytest.mark.parametrize("family", ["Gamma", "gaussian", "inverse.gaussian", "quasipoisson"])
+def test_an_exact_fit_prints_no_noise_as_a_p_value(family):
+    fit = rr.glm("y ~ x", line(y=2.0**X), family=family, link="log")
+    assert codes(fit) == ["exact_fit"]
+    close(fit.coefficients[["estimate", "p_value"]], [[0, np.nan], [np.log(2), np.nan]], atol=1e-13)
