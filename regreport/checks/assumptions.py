@@ -25,6 +25,8 @@ SKEWNESS, EXCESS_KURTOSIS = 1.0, 3.0
 ROWS_PER_SKEWNESS = 25
 FEW_CLUSTERS = 30
 FEW_EFFECTIVE = 4.0
+# With fewer clusters than this times df^1.5, an F test at 5% rejects in over a tenth of samples.
+CLUSTERS_FOR_F = 2.0
 
 
 def heteroskedasticity(model: Model) -> Outcome:
@@ -129,9 +131,11 @@ def few_clusters(model: Model) -> Outcome:
         c.term for c, effective in rows if c.std_error and effective and effective < FEW_EFFECTIVE
     ]
     lone = [c.term for c in model.coefficients if c.estimate is not None and c.std_error is None]
-    if count >= FEW_CLUSTERS and not thin and not lone:
+    most_df = (count / CLUSTERS_FOR_F) ** (2 / 3)
+    wide = [t.term for t in model.term_tests if t.p_value is not None and t.df > most_df]
+    if count >= FEW_CLUSTERS and not (thin or lone or wide):
         return "passed"
-    values = {"count": count, "few": count < FEW_CLUSTERS, "undefined": lone}
+    values = {"count": count, "few": count < FEW_CLUSTERS, "undefined": lone, "wide_tests": wide}
     return Finding("few_clusters", "warning", thin + lone, values)
 
 

@@ -70,7 +70,9 @@ class UsedRows:
         self._unmeasured = {*levels, *(set(needed) - set(inputs))}
         self._cleared: set[str] = set()
         types = source.types(self.required)
-        self._factors = {name: types[name] for name in levels if name in types}
+        self._factors = {
+            name: types[name] for name in levels if name in types and types[name].kind != "logical"
+        }
         for name, found in types.items():
             if found.doubt:
                 source.settle(name, as_factor=True)

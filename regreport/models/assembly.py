@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from regreport.models.clusters import effective_clusters
 from regreport.models.collinearity import CollinearityAnalysis
 from regreport.models.columns import Columns
 from regreport.models.description import describe, source_labels, summarise_rows
@@ -24,7 +25,6 @@ from regreport.models.means import reported_means
 from regreport.models.pairs import Pairs
 from regreport.models.ratios import ratios
 from regreport.models.row_pass import LeaveOneOut, RowPass
-from regreport.models.sandwiches import effective_clusters
 from regreport.models.scan import Totals, row_labels, scan
 from regreport.models.term_tests import type_two
 from regreport.results.descent import Descent

@@ -106,7 +106,7 @@ def describe(solution: Columns, totals: Totals, detail: RowDetail) -> Descriptio
         factors=[_factor(design, name, found, totals, detail) for name, found in levels.items()],
         listing=_listing(solution) if detail == "all" else None,
         reading=_reading(design),
-        lost_levels=_lost_levels(solution, levels),
+        lost_levels={} if detail == "none" else _lost_levels(solution, levels),
         selection=Selection(list(source.conditions), source.reader.n_rows)
         if source.conditions
         else None,

@@ -9,6 +9,7 @@ import numpy as np
 
 from regreport.arrays import Floats
 from regreport.models import sandwiches
+from regreport.models.clusters import clustered
 from regreport.models.fitted import Fitted, Table, leverage_gap
 from regreport.models.projection import FittedRows, Projection
 from regreport.models.sandwiches import ErrorOptions
@@ -81,7 +82,7 @@ class LeastSquares(Fitted):
         if vcov == "classical" or self.degeneracy:
             return self.classical
         if vcov == "cluster":
-            return sandwiches.clustered(self.solution, self.classical)
+            return clustered(self.solution, self.classical)
         return (
             self.newey_west
             if vcov == "NW"

@@ -36,7 +36,8 @@ def level_slopes(fit: LeastSquares) -> Iterator[LevelSlopes]:
                 and name not in factor.expression.columns
             ):
                 columns = [*main.columns, *product.columns]
-                yield LevelSlopes(x.label, factor.label, _slopes(fit, columns, factor.levels))
+                slopes = _slopes(fit, columns, factor.levels)
+                yield LevelSlopes(fit.design.names[columns[0]], factor.label, slopes)
 
 
 def _slopes(fit: LeastSquares, columns: list[int], levels: list[str]) -> list[Contrast]:

@@ -12,8 +12,6 @@ from regreport.arrays import Floats
 # Below this share of its classical size, a robust variance is the rounding error of a zero.
 _VANISHING = 1e-11
 _TOUCHING = 1e-14
-# To miss this share of a variance changes no conclusion.
-_SLIGHT = 0.01
 
 
 class Covariance(Struct, frozen=True):
@@ -29,19 +27,6 @@ class Covariance(Struct, frozen=True):
     blind: Floats | None = None
     unbounded: Floats | None = None
     most_blind: float = _TOUCHING
-
-    def between_clusters(self, sums: Floats, correction: float) -> Covariance:
-        """From each cluster's sum of scores, in columns.
-
-        Residuals sum to zero against a column that is confined to one cluster, so no sum varies
-        that way. This can be told from a mere lack of clusters only if they are plenty.
-        """
-        meat, count = correction * (sums @ sums.T), sums.shape[1]
-        variances, directions = np.linalg.eigh(meat)
-        null = directions[:, variances <= _VANISHING * max(self.variance, variances[-1])]
-        is_blind = null.size and 2 * (len(meat) - null.shape[1]) < count
-        blind = null @ null.T if is_blind else None
-        return Covariance(self.variance, count - 1, meat, blind, most_blind=_SLIGHT)
 
     def errors(self, rows: Floats) -> Floats:
         """The standard error of each row's product with z."""

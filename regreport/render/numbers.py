@@ -10,7 +10,6 @@ from regreport.document.text import Number
 from regreport.language import current
 
 DASH = "—"
-YEARS = range(1800, 2101)
 _MINUS = "−"
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _FIXED_EXPONENTS = range(-4, 9)
@@ -88,6 +87,10 @@ def split_at_point(written: str) -> tuple[str, str]:
     return written[:cut], written[cut:]
 
 
+def is_year(value: float) -> bool:
+    return 1800 <= value <= 2100
+
+
 def _is_slight(number: Number) -> bool:
     """So far below its resolution that one digit of it is enough."""
     return abs(number.value or 0.0) < 0.1 * (number.resolution or 0.0)
@@ -126,8 +129,7 @@ def _significant(
     if exponent in fixed or 0 < exponent < min(digits, 15):
         written = _fixed(value, max(0, digits - 1 - exponent))
         written = _trim(written) if trimmed else written
-        is_year = trimmed and value in YEARS
-        return written.replace(current().thousands, "") if is_year else written
+        return written.replace(current().thousands, "") if trimmed and is_year(value) else written
     mantissa = mantissa.replace(".", current().decimal)
     return _scientific(_trim(mantissa) if trimmed else mantissa, exponent)
 

@@ -10,8 +10,9 @@ from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
 from regreport.document.text import Number, Style
-from regreport.render.numbers import YEARS, moment, write
+from regreport.render.numbers import is_year, write
 
+_EPOCH, _DAY = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC), datetime.timedelta(1)
 _DAYS = (-700_000, 2_900_000)
 
 
@@ -37,7 +38,7 @@ def choices(low: float, high: float, most: int, scale: str) -> Iterator[Ticks]:
 def _located(low: float, high: float, most: int, scale: str) -> Ticks:
     if scale == "log" and high > 5 * low:
         return _logarithmic(low, high, most)
-    if scale == "date" and _DAYS[0] < low < high - 3 < _DAYS[1]:
+    if scale == "date" and _DAYS[0] < low < high - 3 / 86_400 < _DAYS[1]:
         return _calendar(low, high, most)
     return _even(low, high, most, scale)
 
@@ -49,25 +50,26 @@ def _even(low: float, high: float, most: int, scale: str) -> Ticks:
     ticks = ticks[(low <= ticks) & (ticks <= high)]
     shown = np.where(np.abs(ticks) < 1e-6 * step, 0.0, ticks).tolist()
     # Among other thousands, 2,000 is no year.
-    is_count = scale == "whole" or (1 <= step < 1e4 and not all(tick in YEARS for tick in shown))
+    is_count = scale == "whole" or (1 <= step < 1e4 and not all(map(is_year, shown)))
     style: Style = "date" if scale == "date" else "count" if is_count else "plain"
     labels = [write(Number(tick, style, 2, resolution=step)) for tick in shown]
     return Ticks(shown, labels, step / (high - low))
 
 
 def _calendar(low: float, high: float, most: int) -> Ticks:
-    """At the starts of years, months or days, which are all that their labels then give."""
-    ends = [moment(end).replace(tzinfo=datetime.UTC) for end in (low, high)]
+    """At the starts of years, months, days and so on, which are all that their labels then give."""
     untyped: Any = dates
-    found = untyped.AutoDateLocator(minticks=2, maxticks=12).tick_values(*ends)
-    epoch = moment(0).replace(tzinfo=datetime.UTC)
-    days = [(tick - epoch) / datetime.timedelta(1) for tick in untyped.num2date(found)]
-    days = [day for day in days if low <= day <= high]
-    step = math.ceil(len(days) / most)
-    days = days[::step]
-    labels = [write(Number(day, "date")) for day in days]
-    while all(label.endswith("-01") for label in labels):
-        labels = [label[:-3] for label in labels]
+    ends = (_EPOCH + low * _DAY, _EPOCH + high * _DAY)
+    found = untyped.num2date(untyped.AutoDateLocator(minticks=2, maxticks=12).tick_values(*ends))
+    moments = [moment for moment in found if low <= (moment - _EPOCH) / _DAY <= high]
+    moments = moments[:: math.ceil(len(moments) / most)]
+    days = [(moment - _EPOCH) / _DAY for moment in moments]
+    labels = [(moment + _DAY / 172_800).isoformat(" ")[:19] for moment in moments]
+    for start in (":00", " 00:00", "-01", "-01"):
+        if all(label.endswith(start) for label in labels):
+            labels = [label.removesuffix(start) for label in labels]
+    if high - low < 1:
+        labels = [label[11:] or label for label in labels]
     return Ticks(days, labels, min(np.diff(days), default=high - low) / (high - low))
 
 

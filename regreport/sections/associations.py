@@ -14,14 +14,25 @@ from regreport.sections.phrases import is_clear, listed
 def unquotable(model: Model) -> set[str]:
     """Columns whose coefficients stand for each other, or whose errors rest on too few clusters."""
     exact = (d for d in model.collinearity.dependencies if d.exact)
-    thin = {name for f in model.findings if f.code == "few_clusters" for name in f.terms}
-    return thin | {name for d in exact for name in (d.column, *d.weights)}
+    return _thin(model) | {name for d in exact for name in (d.column, *d.weights)}
+
+
+def untested(model: Model) -> set[str]:
+    """Terms whose tests the clusters are too few for."""
+    thin, found = _thin(model), (f for f in model.findings if f.code == "few_clusters")
+    wide = {name for finding in found for name in finding.values.get("wide_tests", [])}
+    return wide | {term.name for term in model.terms if not thin.isdisjoint(term.columns)}
+
+
+def _thin(model: Model) -> set[str]:
+    return {name for f in model.findings if f.code == "few_clusters" for name in f.terms}
 
 
 def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list[Text]:
     """On all but the terms that earlier sentences have `told` of."""
     names, unsound = Names(model), unquotable(model)
-    tests = (t for t in model.term_tests if t.p_value is not None and t.term not in told)
+    skipped = {*told, *untested(model)}
+    tests = (t for t in model.term_tests if t.p_value is not None and t.term not in skipped)
     clear = {test.term: is_clear(model, test.p_value) for test in tests}
     terms = [t for t in terms if t.name in clear and set(t.columns) - unsound]
     products = [term for term in terms if term.kind == "interaction"]

@@ -22,6 +22,7 @@ from regreport.sections.phrases import (
     listed,
     row_stub,
     with_unit,
+    within_dates,
 )
 from regreport.sections.reading import chosen_rows, how_read
 
@@ -122,8 +123,8 @@ def _numeric_table(model: Model) -> Table:
 
 def _numeric_cells(row: NumericSummary) -> list[Textual]:
     if row.unit == "date":
-        mean, low, high = ((Number(v, "date"),) for v in (round(row.mean), row.low, row.high))
-        return [mean, Number(row.sd), low, high]
+        low, high = ((Number(value, "date"),) for value in (row.low, row.high))
+        return [(within_dates(row.mean, 4 * (row.sd or 0.0)),), Number(row.sd), low, high]
     low_high = (Number(value, "plain", resolution=row.sd) for value in (row.low, row.high))
     # A mean that is only the rounding error of centred data is zero.
     centre = row.mean if abs(row.mean) > 1e-12 * (row.sd or 0.0) else 0.0

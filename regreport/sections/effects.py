@@ -14,7 +14,16 @@ from regreport.results.model import Model
 from regreport.results.plots import Curve
 from regreport.sections import associations, generalised
 from regreport.sections.names import Names
-from regreport.sections.phrases import amount, confidence, counted, is_clear, listed, with_unit
+from regreport.sections.phrases import (
+    amount,
+    confidence,
+    counted,
+    is_clear,
+    listed,
+    percentage,
+    with_unit,
+    within_dates,
+)
 
 _MOST_EFFECTS = 4
 _LOGARITHM = re.compile(r"log(2|10)?\((.+)\)")
@@ -120,8 +129,10 @@ def _average_differences(model: Model, inputs: list[str]) -> Iterator[tuple[str,
     """Of the adjusted means, for a factor of two levels that interacts with others."""
     if model.generalised or model.ratio_kind:
         return
+    untested = associations.untested(model)
+    unsound = {name for term in model.terms if term.name in untested for name in term.inputs}
     for factor in model.means:
-        if factor.factor in inputs and len(factor.contrasts) == 1:
+        if factor.factor in {*inputs} - unsound and len(factor.contrasts) == 1:
             [gap], (reference, level) = factor.contrasts, factor.means
             if is_clear(model, gap.p_value):
                 start = say(
@@ -168,10 +179,14 @@ def _comparison(model: Model, column: ModelColumn, term: Term) -> tuple[float, T
         where = _("Where {x} is {level} rather than {reference},")
         return 1.0, say(where, x=name, level=level, reference=reference)
     if not row and (logged := _LOGARITHM.fullmatch(name)) and logged[2] in numeric:
-        base = float(logged[1] or math.e)
-        if column.sd < math.log(2, base) / 2:
-            return math.log(1.1, base), say(_("Where {x} is a tenth higher,"), x=logged[2])
-        return math.log(2, base), say(_("Where {x} is twice as high,"), x=logged[2])
+        for rise in (1, 0.1, 0.01, 0.001):
+            if (step := math.log(1 + rise, float(logged[1] or math.e))) < 2 * column.sd:
+                where = (
+                    _("Where {x} is twice as high,")
+                    if rise == 1
+                    else _("Where {x} is {percent} higher,")
+                )
+                return step, say(where, x=logged[2], percent=percentage(rise))
     step = _round_step(model, column)
     size = amount(model, name, Number(step, "plain"))
     if row and row.unit:
@@ -297,7 +312,7 @@ def _curve(model: Model, curve: Curve) -> Text:
             _("{y} at {name} = {x}"),
             y=Number(curve.y[index], digits=3, resolution=y_span),
             name=variable.name,
-            x=Number(round(curve.x[index]), "date") if variable.unit == "date" else x,
+            x=within_dates(curve.x[index], x_span) if variable.unit == "date" else x,
         )
 
     ends = (0, len(curve.y) - 1)

@@ -1,6 +1,7 @@
 """Small pieces of wording that sections share."""
 
 import datetime
+import math
 import re
 from collections.abc import Sequence
 
@@ -134,6 +135,11 @@ def amount(model: Model, name: str | None, number: Number) -> Text:
     return join([number, unit], "\xa0×\xa0" if unit[:1].isdigit() else "\xa0")
 
 
+def within_dates(days: float, span: float) -> Number:
+    """A day, or a time too where the data spans only a few."""
+    return Number(days if span < 7 else math.floor(days + 1e-9), "date")
+
+
 def shortened(name: str, most: int) -> str:
     return name if len(name) <= most else name[: most - 1] + "…"
 
@@ -172,7 +178,8 @@ def f_number(value: float | None) -> Number:
 
 def why_no_error() -> str:
     return _(
-        "An error is undefined where the estimate rests on one cluster, or on a row of leverage 1."
+        "An error is undefined where the estimate involves the effect of a single cluster, or of "
+        "a row of leverage 1."
     )
 
 

@@ -7,7 +7,7 @@ from regreport.document.blocks import Block, Facts, Paragraph, Relation
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.model import Model, Results
-from regreport.sections import degrees, effects, findings, generalised, penalty
+from regreport.sections import associations, degrees, effects, findings, generalised, penalty
 from regreport.sections.collinearity import headline_figures
 from regreport.sections.names import MOST_TERMS, Names, linear_sum
 from regreport.sections.phrases import (
@@ -38,8 +38,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         yield Paragraph(degrees.recommendation(model.degrees))
     if model.kind != "collinearity":
         yield from _conclusions(model)
-    elif model.collinearity.strongest_pairs:
-        yield Paragraph(_strongest_pair(model))
+    else:
+        yield from _strongest_pair(model)
     yield findings.card(model)
     if model.penalisation and model.plots.residuals and "residuals" in results.sections:
         yield Paragraph(
@@ -51,14 +51,22 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         )
 
 
-def _strongest_pair(model: Model) -> Text:
-    names, pair = Names(model), model.collinearity.strongest_pairs[0]
-    return say(
-        _("The most correlated columns are {first} and {second} (r = {r})."),
-        first=names.column(pair.first),
-        second=names.column(pair.second),
-        r=Number(pair.correlation, "correlation"),
-    )
+def _strongest_pair(model: Model) -> Iterator[Paragraph]:
+    """The columns of one term are correlated by its coding alone."""
+    names, term_of = Names(model), {c: term.name for term in model.terms for c in term.columns}
+    for pair in model.collinearity.strongest_pairs:
+        if term_of[pair.first] != term_of[pair.second]:
+            sentence = say(
+                _(
+                    "The most correlated columns of different terms are {first} and {second} "
+                    "(r = {r})."
+                ),
+                first=names.column(pair.first),
+                second=names.column(pair.second),
+                r=Number(pair.correlation, "correlation"),
+            )
+            yield Paragraph(sentence)
+            return
 
 
 def _conclusions(model: Model) -> Iterator[Block]:
@@ -192,7 +200,7 @@ def _quality(model: Model) -> Text:
         sigma=amount(model, model.response, Number(statistics.typical_error, digits=3)),
     )
     # With no intercept, F would test that the response is zero, which is rarely in doubt.
-    if not model.intercept or statistics.f_p_value is None:
+    if not model.intercept or statistics.f_p_value is None or associations.untested(model):
         return share
     chance = say(
         _("That is more than chance would explain (F test, {p}).")

@@ -182,7 +182,7 @@ def _why_inestimable(model: Model, rows: Sequence[Estimate]) -> str:
         return _("A dash has no finite estimate, because some outcomes are predicted perfectly.")
     if all(row.estimate is not None for row in rows):
         return why_no_error()
-    return _("A dash cannot be estimated, because a combination of levels has too few rows.")
+    return _("A dash cannot be estimated, because some combination of values is never seen.")
 
 
 def _cells(row: Estimate) -> list[Textual]:

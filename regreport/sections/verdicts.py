@@ -134,6 +134,13 @@ def few_clusters(finding: Finding, model: Model) -> Text:
             "far too small and should not be used."
         )
         sentences.append(say(handful, columns=listed([*map(names.column, thin)])))
+    if wide := finding.values.get("wide_tests"):
+        joint = _(
+            "The joint test of {terms} has too many df for {count} clusters, so its p-value is "
+            "too low."
+        )
+        terms = [*map(names.term, wide)]
+        sentences.append(say(joint, terms=listed(terms), count=finding.values["count"]))
     if undefined:
         terms = [names.term(t.name) for t in model.terms if not {*t.columns}.isdisjoint(undefined)]
         lone = _("Estimates for {terms} rest on single clusters, so they have no error or p-value.")
@@ -171,5 +178,5 @@ def _changes(finding: Finding, model: Model, other: Alternative) -> Text:
         if c.term in finding.values["changed"]
     ]
     if not changes:
-        return say(_("No conclusion about a slope changes.")) if model.terms else ()
+        return say(_("No conclusion about a single coefficient changes.")) if model.terms else ()
     return say(_("The conclusion changes for {terms}."), terms=listed(changes, _MOST_MOVED + 1))

@@ -465,3 +465,10 @@ def test_an_exact_fit_prints_no_noise_as_a_p_value(family):
     fit = rr.glm("y ~ x", line(y=2.0**X), family=family, link="log")
     assert codes(fit) == ["exact_fit"]
     close(fit.coefficients[["estimate", "p_value"]], [[0, np.nan], [np.log(2), np.nan]], atol=1e-13)
+
+
+def test_events_in_one_cluster_alone_are_separation_and_leave_no_errors():
+    data = random_frame(60, 1).assign(g=["a", "b", "c"] * 20).eval("y = (y > 3) & (g == 'a')")
+    fit = rr.logit("y ~ x0 + g", data, cluster="g")
+    assert "separation" in codes(fit)
+    assert fit.coefficients["std_error"].isna().all()

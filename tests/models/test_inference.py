@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
 from statsmodels.stats.stattools import jarque_bera
@@ -184,11 +183,26 @@ def test_effects_of_the_clusters_themselves_have_no_error():
     close(predicted["upper"] - predicted["fitted"], stats.t.ppf(0.975, 10) * classical.se_obs)
 
 
-def test_more_columns_than_clusters_leave_the_errors_defined():
-    data = random_frame(200, 12).assign(g=np.arange(200) % 6)
-    other = sm.OLS(data["y"], sm.add_constant(data.filter(like="x")))
-    other = other.fit(cov_type="cluster", cov_kwds={"groups": data["g"]})
-    close(rr.ols("y ~ .", data, cluster="g").coefficients["std_error"], other.bse)
+@pytest.mark.parametrize(
+    ("terms", "n_clusters", "confined"),
+    [
+        ("C(t)", 6, None),
+        ("x0 * two", 40, None),
+        ("C(t) * five", 100, None),
+        ("x0 + C(t) + C(g)", 8, "Intercept|g"),
+        ("x0 + I(g > 0)", 40, "Intercept|g"),
+    ],
+)
+def test_only_columns_confined_to_one_cluster_lose_their_errors(
+    terms, n_clusters, confined, either_route, chunk_rows
+):
+    chunk_rows(50)
+    g, t = np.divmod(np.arange(12 * n_clusters), 12)
+    data = random_frame(len(g), 1).assign(g=g, t=t, two=1 * (g < 2), five=1 * (g < 5))
+    other = smf.ols(f"y ~ {terms}", data).fit(cov_type="cluster", cov_kwds={"groups": g}).bse
+    wanted = other.mask(other.index.str.contains(confined)) if confined else other
+    found = rr.ols(f"y ~ {terms}", data, cluster="g").coefficients["std_error"]
+    close(np.sort(found), np.sort(wanted), 1e-8)
 
 
 def test_the_order_comes_from_time_not_from_the_file():

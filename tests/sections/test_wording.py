@@ -175,7 +175,8 @@ def test_no_slope_is_given_where_it_depends_on_more_than_the_level(formula):
     [
         ("log", 0, "twice as high", 2),
         ("log10", 0, "twice as high", 2),
-        ("log2", 9, "a tenth higher", 1.1),
+        ("log2", 9, "10% higher", 1.1),
+        ("log", 500, "0.1% higher", 1.001),
     ],
 )
 def test_a_logged_predictor_is_told_as_a_ratio(function, shift, words, ratio):
@@ -200,3 +201,30 @@ def test_a_level_that_only_incomplete_rows_have_is_named(levels, chunk_rows):
     found = finding(rr.ols("y ~ x0 + factor(g)", data), "dropped_rows")
     assert found.values["lost_levels"] == {"g": [str(levels[2])]}
     assert f"No row is left of g = {levels[2]}," in found.message
+
+
+def test_no_level_is_named_that_is_not_lost_or_that_must_stay_private():
+    data = random_frame(40, 1).assign(
+        flag=np.arange(40) % 3 == 0, g=["rare", *["a", "b", "b"] * 13]
+    )
+    data.loc[:1, "x0"] = np.nan
+    fit = rr.ols("y ~ x0 + flag + g", data)
+    assert finding(fit, "dropped_rows").values["lost_levels"] == {"g": ["rare"]}
+    assert b"rare" not in fit.report(rows="none").to_bytes("json")
+
+
+def test_joint_tests_that_the_clusters_are_too_few_for_settle_nothing():
+    data = random_frame(600, 1, seed=2).assign(g=np.arange(600) // 20, t=np.arange(600) % 20)
+    fit = rr.ols("y ~ x0 + factor(t)", data, cluster="g")
+    assert fit.anova(type=2).loc["t", "p_value"] < 0.05
+    text = summary("y ~ x0 + factor(t)", data, cluster="g")
+    assert "The joint test of t has too many df for 30 clusters" in text
+    assert "association with t" not in text
+    assert "F test" not in text
+
+
+def test_an_afternoon_stays_on_its_own_day():
+    data = line(x=pd.date_range("2024-03-01 13:00", periods=8, freq="30min"))
+    text = html_text(rr.ols("y ~ poly(x, 2)", data).report().to_bytes("html"))
+    assert "at x = 2024-03-01 13:00" in text
+    assert "2024-03-02" not in text
