@@ -5,6 +5,7 @@ import functools
 import io
 import zipfile
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from markupsafe import escape
@@ -12,7 +13,7 @@ from markupsafe import escape
 from regreport.document.plots import Picture
 from regreport.errors import OutputError
 from regreport.extras import require
-from regreport.parallel import mapped
+from regreport.parallel import THREADS
 from regreport.render import typesetter
 from regreport.render.pages import Pages
 from regreport.render.templating import Dialect
@@ -24,6 +25,7 @@ docx = require("docx", "office", "A Word document", "python-docx")
 _ROOM = 110
 # Of figures, whose pixels take most of a document's time.
 _PIXELS_PER_INCH = 160
+_IMAGE = "/word/media/image{}.png"
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _THUMBNAIL = "http://schemas.openxmlformats.org/package/2006/relationships/metadata/thumbnail"
 
@@ -31,10 +33,25 @@ _WORD = Dialect("docx", "xml", escape, {"width_of": printed_width}, room=_ROOM)
 
 
 def render(pages: Pages) -> bytes:
+    """Pictures become pixels on other threads while the text is written."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        pictures, pixels = {}, {}
+        for number, (name, picture) in enumerate(pages.pictures(), 1):
+            ppi = typesetter.FOR_LOGOS if name == "logo" else _PIXELS_PER_INCH
+            pictures[name] = picture
+            pixels[_IMAGE.format(number)] = pool.submit(typesetter.png, picture, ppi)
+        blank, written = _parts(pages, pictures)
+        return _repacked(blank, written | {path: png.result() for path, png in pixels.items()})
+
+
+def _parts(pages: Pages, pictures: Mapping[str, Picture]) -> tuple[io.BytesIO, dict[str, bytes]]:
+    """A package with blank parts, and the XML that is to fill them."""
     document, images = docx.Document(), {}
-    part, made = document.part, mapped(_with_png, pages.pictures())
-    for number, (name, picture, png) in enumerate(made, 1):
-        images[name] = picture, number, part.get_or_add_image(io.BytesIO(png))[0]
+    part = document.part
+    for number, (name, picture) in enumerate(pictures.items(), 1):
+        path = docx.opc.packuri.PackURI(_IMAGE.format(number))
+        image = docx.opc.part.Part(path, "image/png", b"", part.package)
+        images[name] = picture, number, part.relate_to(image, f"{_RELATIONS}/image")
     link = functools.partial(part.relate_to, reltype=f"{_RELATIONS}/hyperlink", is_external=True)
     footer, footer_id = part.add_footer_part()
     written = {
@@ -44,13 +61,7 @@ def render(pages: Pages) -> bytes:
     }
     _describe(document, pages)
     document.save(saved := io.BytesIO())
-    return _repacked(saved, written)
-
-
-def _with_png(named: tuple[str, Picture]) -> tuple[str, Picture, bytes]:
-    name, picture = named
-    ppi = typesetter.FOR_LOGOS if name == "logo" else _PIXELS_PER_INCH
-    return name, picture, typesetter.png(picture, ppi)
+    return saved, written
 
 
 def _xml(pages: Pages, name: str, **context: Any) -> bytes:
