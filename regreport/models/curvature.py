@@ -73,10 +73,14 @@ class Curvature:
         axes[1:] /= solution.sds[self.columns, None]
         return axes
 
-    def summarise(self, rows: FittedRows, axes: Floats) -> Totals:
+    def powers(self, axes: Floats) -> tuple[Floats, Floats]:
+        """The squares and cubes of the axes that can have a curve."""
         curved = axes[self.curved] if len(self.curved) < len(axes) else axes
         squares = np.square(curved)
-        powers, weights = (squares, squares * curved), rows.precisions * rows.counts
+        return squares, squares * curved
+
+    def summarise(self, rows: FittedRows, powers: Sequence[Floats]) -> Totals:
+        weights = rows.precisions * rows.counts
         weighted = [power * weights for power in powers] if np.ndim(weights) else powers
         totals: Totals = {
             "curve": _Products.of(weighted, powers, rows.scores),

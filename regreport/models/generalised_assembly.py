@@ -130,5 +130,5 @@ def _observe(fit: Generalised, curvature: Curvature | None, chunk: Chunk) -> tup
         return table | {"plotted": np.full(len(chunk), nan)}, {}
     quantile = table["quantile_residual"]
     shown = quantile if np.isfinite(quantile).any() else table["std_residual"]
-    curves = curvature.summarise(rows, curvature.axes(rows)) if curvature else {}
+    curves = curvature.summarise(rows, curvature.powers(curvature.axes(rows))) if curvature else {}
     return table | {"plotted": shown}, influence_totals(rows, table) | curves

@@ -23,7 +23,7 @@ class Patterns:
 
     def summarise(self, rows: FittedRows) -> Totals:
         axes, pearson, counts = self.curvature.axes(rows), rows.pearson, rows.counts
-        squares = np.square(axes[self.curvature.curved])
+        squares, cubes = self.curvature.powers(axes)
         second = np.square(pearson)
         powers = [np.ones(len(pearson)), pearson, second, second * pearson, np.square(second)]
         auxiliary = np.vstack([powers[0], rows.scores, second])
@@ -31,7 +31,7 @@ class Patterns:
             auxiliary *= np.sqrt(counts)
         sizes = np.abs(pearson) / np.sqrt(np.where(rows.leverage < 1, 1 - rows.leverage, 1.0))
         shares = counts * (rows.leverage < 1.0) * 1.0
-        return self.curvature.summarise(rows, axes) | {
+        return self.curvature.summarise(rows, (squares, cubes)) | {
             "auxiliary": auxiliary @ auxiliary.T,
             "sizes": np.array([shares.sum(), shares @ sizes, shares @ np.square(sizes)]),
             "size products": np.hstack(

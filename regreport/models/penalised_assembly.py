@@ -37,7 +37,12 @@ class PenalisedModel(FittedModel):
         super().__init__(fit)
 
     def predictor(self, scale: Scale) -> Predictor:
-        if scale == "link" or (base := log_base(self.fit.design)) is None:
+        return self.fit.predict if scale == "link" else self._response_predictor
+
+    @cached_property
+    def _response_predictor(self) -> Predictor:
+        """Kept, since the smearing factor of a logged response takes a pass."""
+        if (base := log_base(self.fit.design)) is None:
             return self.fit.predict
         return unlogging(self.fit.predict, base, smearing(self.fit, base))
 

@@ -13,6 +13,8 @@ from regreport.document.text import Number, Style
 from regreport.render.numbers import is_year, write
 
 _EPOCH, _DAY = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC), datetime.timedelta(1)
+# Ticks come back from floats a few microseconds early.
+_HALF_SECOND = datetime.timedelta(seconds=0.5)
 _DAYS = (-700_000, 2_900_000)
 
 
@@ -64,7 +66,7 @@ def _calendar(low: float, high: float, most: int) -> Ticks:
     moments = [moment for moment in found if low <= (moment - _EPOCH) / _DAY <= high]
     moments = moments[:: math.ceil(len(moments) / most)]
     days = [(moment - _EPOCH) / _DAY for moment in moments]
-    labels = [(moment + _DAY / 172_800).isoformat(" ")[:19] for moment in moments]
+    labels = [(moment + _HALF_SECOND).isoformat(" ")[:19] for moment in moments]
     for start in (":00", " 00:00", "-01", "-01"):
         if all(label.endswith(start) for label in labels):
             labels = [label.removesuffix(start) for label in labels]
