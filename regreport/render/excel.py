@@ -62,9 +62,17 @@ def _contents(sheet: Any, pages: Pages, names: dict[Table, str], look: Look) -> 
     lines += (plain(block.text) for block in opening if isinstance(block, Paragraph))
     for row, line in enumerate(lines, 1):
         sheet.write_string(row, 0, line)
+    owners = {
+        block: section.title if section.name.startswith("model-") else ""
+        for section in document.sections
+        for block in section.blocks
+        if isinstance(block, Table)
+    }
     for row, (table, name) in enumerate(names.items(), len(lines) + 2):
         sheet.write_url(row, 0, f"internal:'{name}'!A1", string=name)
-        sheet.write_string(row, 1, plain(pages.caption(table)))
+        sheet.write_string(
+            row, 1, " · ".join(filter(None, [owners[table], plain(pages.caption(table))]))
+        )
     sheet.set_column(0, 0, _MOST_NAME_CHARACTERS)
     sheet.hide_gridlines(2)
 

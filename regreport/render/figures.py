@@ -68,6 +68,7 @@ def draw(plot: Plot, width: float) -> Picture:
         for layer in plot.layers:
             draw_layer(layer, axes)
         height, labels = _lay_out(plot, axes, width)
+        _spare_clipping(axes)
         canvas: Any = axes.figure.canvas
         canvas.print_svg(output := io.BytesIO(), metadata=_NO_METADATA)  # savefig would draw twice.
     svg = lettered(_PATH.sub(_shortened, output.getvalue()), labels, height, _fonts())
@@ -112,6 +113,17 @@ def _wiped(axes: Axes) -> Axes:
     for side, spine in axes.spines.items():
         spine.set_visible(side in ("left", "bottom"))
     return axes
+
+
+def _spare_clipping(axes: Axes) -> None:
+    """Of shapes that lie within the axes. Each clip costs a layer when SVG becomes pixels."""
+    (left, bottom), (right, top) = axes.bbox.padded(0.01).get_points()
+    shapes: list[Any] = [*axes.patches, *axes.lines]
+    for shape in shapes:
+        path = shape.get_path()
+        drawn = path.vertices if path.codes is None else path.vertices[path.codes != path.CLOSEPOLY]
+        x, y = shape.get_transform().transform(drawn).T
+        shape.set_clip_on(bool(((x < left) | (x > right) | (y < bottom) | (y > top)).any()))
 
 
 def _shortened(path: re.Match[bytes]) -> bytes:

@@ -16,6 +16,7 @@ _HTML = Dialect(
     escape,
     {"data_url": lambda svg: "data:image/svg+xml;base64," + base64.b64encode(svg).decode()},
     room=_ROOM,
+    has_small_type=True,
 )
 
 

@@ -33,6 +33,7 @@ _LATEX = Dialect(
         "comment_start_string": "<#", "comment_end_string": "#>",
     },
     room=_ROOM,
+    has_small_type=True,
 )  # fmt: skip
 
 

@@ -4,6 +4,7 @@ from regreport.errors import OutputError
 from regreport.render import typesetter
 from regreport.render.pages import Pages
 from regreport.render.templating import Dialect
+from regreport.render.typst_text import cells, literal, widths
 
 _ROOM = 110
 
@@ -25,11 +26,6 @@ def render(pages: Pages, format: str = "pdf") -> bytes:
         raise
 
 
-def _literal(value: object) -> str:
-    """Every value enters the source as a string or number literal, so none can act as markup."""
-    if isinstance(value, int | float):
-        return repr(value).lower()
-    return '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-_TYPST = Dialect("pdf", "typ", _literal, room=_ROOM)
+_TYPST = Dialect(
+    "pdf", "typ", literal, {"cells": cells, "widths": widths}, room=_ROOM, has_small_type=True
+)

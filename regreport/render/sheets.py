@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from regreport.document.plots import Picture
 from regreport.document.text import join
+
+T = TypeVar("T")
 
 # In inches.
 _GAP = 0.1
@@ -15,7 +18,7 @@ _OPENING = re.compile(rb".*?<svg [^>]*>", re.DOTALL)
 def paged(plots: Sequence[Picture]) -> list[Picture]:
     """As few as will each fit a page."""
     groups: list[list[Picture]] = [[]]
-    for row in _rows(plots):
+    for row in rows(plots):
         if groups[-1] and _height([*groups[-1], *row]) > _MOST_HEIGHT:
             groups.append([])
         groups[-1] += row
@@ -27,7 +30,7 @@ def joined(plots: Sequence[Picture]) -> Picture:
         return plots[0]
     width, height = 2 * plots[0].width + _GAP, _height(plots)
     parts, top = list[bytes](), 0.0
-    for row in _rows(plots):
+    for row in rows(plots):
         for column, plot in enumerate(row):
             left = column * (plot.width + _GAP)
             place = f'<g transform="translate({72 * left:.2f} {72 * top:.2f})">'
@@ -47,9 +50,9 @@ def svg_of(content: bytes, width: float, height: float) -> bytes:
     return f"<svg {size} {spaces}>".encode() + content + b"</svg>\n"
 
 
-def _rows(plots: Sequence[Picture]) -> list[Sequence[Picture]]:
+def rows(plots: Sequence[T]) -> list[Sequence[T]]:
     return [plots[start : start + 2] for start in range(0, len(plots), 2)]
 
 
 def _height(plots: Sequence[Picture]) -> float:
-    return sum(max(plot.height for plot in row) + _GAP for row in _rows(plots)) - _GAP
+    return sum(max(plot.height for plot in row) + _GAP for row in rows(plots)) - _GAP

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -16,6 +17,8 @@ from regreport.render.numbers import split_at_point, write, write_column
 from regreport.render.palette import tint
 from regreport.render.text import plain, printed_width
 
+# Small type is 8 points, against 9.
+_SMALL = 8 / 9
 _GAP = 2.4
 _WIDEST_GAP = 5.0
 # Longer text wraps, so it claims no more room than this.
@@ -69,11 +72,15 @@ class Column:
 
 
 class Panel(Struct, frozen=True):
-    """`spare` is the room left over when nothing wraps."""
+    """`spare` is the room left over when nothing wraps. Small type is used to save a panel.
+
+    Rows that have values only in other panels, as in a triangular matrix, are not `shown`.
+    """
 
     columns: Sequence[Column]
     spare: float
-    is_first: bool
+    shown: Sequence[int]
+    is_small: bool
 
     @property
     def is_tight(self) -> bool:
@@ -104,13 +111,23 @@ class Panel(Struct, frozen=True):
 
     @property
     def rows(self) -> list[list[tuple[Column, Cell]]]:
-        """Without those that a later panel has nothing for, as in a triangular matrix."""
-        cells = zip(*(column.cells for column in self.columns), strict=True)
-        filled = (row for row in cells if self.is_first or any(cell.head for cell in row[1:]))
-        return [list(zip(self.columns, row, strict=True)) for row in filled]
+        return [[(column, column.cells[place]) for column in self.columns] for place in self.shown]
+
+    @property
+    def tied(self) -> set[int]:
+        """The `rows` that must share a page with the next, which has their errors in brackets."""
+        stub, *others = (column.cells for column in self.columns)
+        return {
+            row
+            for row, (own, below) in enumerate(itertools.pairwise(self.shown))
+            if stub[own].head and not stub[below].head
+            if any(cells[below].head.startswith("(") for cells in others)
+        }
 
 
-def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[Panel]:
+def panels(
+    table: Table, room: float, measure: Callable[[str], float], can_shrink: bool = False
+) -> list[Panel]:
     """Split the columns after the first evenly over as few panels as will fit in `room`."""
     written = _written(table)
     stub, *others = (
@@ -123,13 +140,17 @@ def panels(table: Table, room: float, measure: Callable[[str], float]) -> list[P
     sizes = [math.ceil(len(others) / count) for count in range(1, len(others) + 1)] or [1]
     if table.best_break:
         sizes.insert(1, table.best_break - 1)
-    for size in sizes:
+    for size, is_small in itertools.product(sizes, [False, True] if can_shrink else [False]):
+        own_room = room / _SMALL if is_small else room
         groups = [others[start : start + size] for start in range(0, len(others) or 1, size)]
-        if all(sum(c.least_width + _GAP for c in [stub, *group]) <= room for group in groups):
+        if all(sum(c.least_width + _GAP for c in [stub, *group]) <= own_room for group in groups):
             break
-    spares = [room - sum(column.width + _GAP for column in [stub, *group]) for group in groups]
+    spares = [own_room - sum(column.width + _GAP for column in [stub, *group]) for group in groups]
+    filled = [{k for c in group for k, cell in enumerate(c.cells) if cell.head} for group in groups]
+    filled[0] |= set(range(len(table.rows))).difference(*filled)
     return [
-        Panel([stub, *g], spare, g is groups[0]) for g, spare in zip(groups, spares, strict=True)
+        Panel([stub, *group], spare, sorted(shown), is_small)
+        for group, spare, shown in zip(groups, spares, filled, strict=True)
     ]
 
 

@@ -43,6 +43,7 @@ class Dialect(Struct, frozen=True, eq=False):
     syntax: Mapping[str, str] = {}
     room: float = math.inf
     measure: Callable[[str], float] = printed_width
+    has_small_type: bool = False
 
     def fill(self, name: str, own: Path | None, context: Mapping[str, Any]) -> str:
         """`own` is a folder of the user's templates."""
@@ -114,7 +115,9 @@ def _environment(dialect: Dialect, own: Path | None) -> jinja2.Environment:
     )
     environment.filters["plain"] = plain
     environment.filters["kind"] = lambda block: type(block).__name__.lower()
-    split = functools.partial(panels, room=dialect.room, measure=dialect.measure)
+    split = functools.partial(
+        panels, room=dialect.room, measure=dialect.measure, can_shrink=dialect.has_small_type
+    )
     environment.globals.update(palette=palette, panels=split, **dialect.helpers)
     return environment
 

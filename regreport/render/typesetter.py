@@ -11,6 +11,7 @@ import typst
 
 from regreport.document.plots import Picture
 from regreport.errors import OutputError
+from regreport.language import current
 
 # In pixels for each inch.
 FOR_PRINT, FOR_LOGOS = 300, 600
@@ -70,14 +71,23 @@ def _require_glyphs(source: str, files: Mapping[str, bytes]) -> None:
 def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> bytes:
     project: Any = {"main.typ": source.encode(), **files}
     try:
-        made: Any = typst.compile(project, font_paths=_fonts(), **options)
+        made, warnings = typst.compile_with_warnings(project, font_paths=_fonts(), **options)
     except typst.TypstError as error:
         if missing := _MISSING_GLYPH.search(error.message):
             raise _no_font(missing[1]) from None
-        place = re.search(r"main\.typ:(\d+):", error.diagnostic)
-        line = source.split("\n")[int(place[1]) - 1] if place else ""
-        raise TypesettingError(error.message, line) from None
+        raise TypesettingError(error.message, _line_of(error.diagnostic, source)) from None
+    for warning in warnings:
+        # Typst would put another font in its place. Ours for a script are only preferences.
+        family = warning.message.partition("unknown font family: ")[2]
+        if family and family not in map(str.lower, current().fonts):
+            problem = f"the font {family!r} is not installed. Install it, or name another"
+            raise TypesettingError(problem, _line_of(warning.diagnostic, source))
     return bytes(made[0] if isinstance(made, list) else made)
+
+
+def _line_of(diagnostic: str, source: str) -> str:
+    place = re.search(r"main\.typ:(\d+):", diagnostic)
+    return source.split("\n")[int(place[1]) - 1] if place else ""
 
 
 def _no_font(text: str) -> OutputError:

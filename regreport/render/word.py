@@ -4,17 +4,19 @@ import datetime
 import functools
 import io
 import zipfile
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from markupsafe import escape
 
+from regreport.document.blocks import Figure
 from regreport.document.plots import Picture
 from regreport.errors import OutputError
 from regreport.extras import require
 from regreport.parallel import THREADS
-from regreport.render import typesetter
+from regreport.render import sheets, typesetter
 from regreport.render.pages import Pages
 from regreport.render.templating import Dialect
 from regreport.render.text import plain, printed_width
@@ -27,40 +29,61 @@ _ROOM = 110
 _PIXELS_PER_INCH = 160
 _IMAGE = "/word/media/image{}.png"
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-_THUMBNAIL = "http://schemas.openxmlformats.org/package/2006/relationships/metadata/thumbnail"
+_XML = "/word/{}.xml"
+_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
+_BESIDE = ("footer", "styles", "settings", "numbering")
 
-_WORD = Dialect("docx", "xml", escape, {"width_of": printed_width}, room=_ROOM)
+_Owned = tuple[Figure | str, Picture]
+_WORD = Dialect("docx", "xml", escape, {"width_of": printed_width}, room=_ROOM, has_small_type=True)
 
 
 def render(pages: Pages) -> bytes:
-    """Pictures become pixels on other threads while the text is written."""
+    """Pictures become pixels on other threads while the rest is drawn and written."""
     with ThreadPoolExecutor(THREADS) as pool:
-        pictures, pixels = {}, {}
-        for number, (name, picture) in enumerate(pages.pictures(), 1):
-            ppi = typesetter.FOR_LOGOS if name == "logo" else _PIXELS_PER_INCH
-            pictures[name] = picture
+        pictures, pixels = [], {}
+        for number, (owner, picture) in enumerate(_pictures(pages), 1):
+            ppi = typesetter.FOR_LOGOS if owner == "logo" else _PIXELS_PER_INCH
+            pictures.append((owner, picture))
             pixels[_IMAGE.format(number)] = pool.submit(typesetter.png, picture, ppi)
         blank, written = _parts(pages, pictures)
         return _repacked(blank, written | {path: png.result() for path, png in pixels.items()})
 
 
-def _parts(pages: Pages, pictures: Mapping[str, Picture]) -> tuple[io.BytesIO, dict[str, bytes]]:
-    """A package with blank parts, and the XML that is to fill them."""
-    document, images = docx.Document(), {}
-    part = document.part
-    for number, (name, picture) in enumerate(pictures.items(), 1):
-        path = docx.opc.packuri.PackURI(_IMAGE.format(number))
-        image = docx.opc.part.Part(path, "image/png", b"", part.package)
-        images[name] = picture, number, part.relate_to(image, f"{_RELATIONS}/image")
-    link = functools.partial(part.relate_to, reltype=f"{_RELATIONS}/hyperlink", is_external=True)
-    footer, footer_id = part.add_footer_part()
+def _pictures(pages: Pages) -> Iterator[_Owned]:
+    """One for each row of a figure's plots, drawn as it is asked for."""
+    if pages.setup.logo:
+        yield "logo", pages.setup.logo
+    for figure in pages.figures.values():
+        for row in sheets.rows(figure.plots):
+            yield figure, sheets.joined([pages.drawings[plot] for plot in row])
+
+
+def _parts(pages: Pages, pictures: Sequence[_Owned]) -> tuple[io.BytesIO, dict[str, bytes]]:
+    """A package with blank parts, and the XML that is to fill them.
+
+    python-docx's own blank document takes as long to open and save as a short report to write.
+    """
+    package = docx.opc.package.OpcPackage()
+
+    def added(owner: Any, path: str, content_type: str, relation: str) -> tuple[Any, str]:
+        part = docx.opc.part.Part(docx.opc.packuri.PackURI(path), content_type, b"", package)
+        return part, owner.relate_to(part, f"{_RELATIONS}/{relation}")
+
+    body, _ = added(
+        package, _XML.format("document"), _TYPE.format("document.main"), "officeDocument"
+    )
+    ids = {name: added(body, _XML.format(name), _TYPE.format(name), name)[1] for name in _BESIDE}
+    images = defaultdict(list)
+    for number, (owner, picture) in enumerate(pictures, 1):
+        _, image_id = added(body, _IMAGE.format(number), "image/png", "image")
+        images[owner].append((picture, number, image_id))
+    link = functools.partial(body.relate_to, reltype=f"{_RELATIONS}/hyperlink", is_external=True)
     written = {
-        part.partname: _xml(pages, "page", images=images, link=link, footer_id=footer_id),
-        footer.partname: _xml(pages, "footer"),
-        **{f"/word/{name}.xml": _xml(pages, name) for name in ("styles", "settings", "numbering")},
+        body.partname: _xml(pages, "page", images=images, link=link, footer_id=ids["footer"]),
+        **{_XML.format(name): _xml(pages, name) for name in _BESIDE},
     }
-    _describe(document, pages)
-    document.save(saved := io.BytesIO())
+    _describe(package.core_properties, pages)
+    package.save(saved := io.BytesIO())
     return saved, written
 
 
@@ -76,16 +99,11 @@ def _xml(pages: Pages, name: str, **context: Any) -> bytes:
     return b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n' + source.encode()
 
 
-def _describe(document: Any, pages: Pages) -> None:
-    """In place of what python-docx's blank document says of itself."""
-    properties, setup = document.core_properties, pages.setup
+def _describe(properties: Any, pages: Pages) -> None:
+    setup = pages.setup
     properties.title, properties.author = plain(pages.document.title)[:255], setup.author[:255]
-    properties.comments = ""
+    properties.last_modified_by = ""
     properties.created = properties.modified = setup.created.astimezone(datetime.UTC)
-    for relations in (document.part.package.rels, document.part.rels):
-        for key, relation in list(relations.items()):
-            if relation.reltype == _THUMBNAIL or relation.reltype.endswith("stylesWithEffects"):
-                del relations[key]
 
 
 def _repacked(saved: io.BytesIO, written: Mapping[str, bytes]) -> bytes:

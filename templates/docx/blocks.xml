@@ -12,8 +12,8 @@
 <w:p><w:pPr><w:spacing w:after="0" w:line="140" w:lineRule="exact"/></w:pPr></w:p>
 {% endmacro %}
 
-{% macro picture(name) %}
-{% set drawn, number, relation = images[name] %}
+{% macro picture(name, image) %}
+{% set drawn, number, relation = image %}
 {% set scale = 914400 * [1, 8.6 / drawn.height] | min %}
 {% set size %}cx="{{ (drawn.width * scale) | int }}" cy="{{ (drawn.height * scale) | int }}"{% endset %}
 <w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent {{ size }}/><wp:docPr id="{{ number }}" name="{{ name }}" descr="{{ drawn.alt | plain }}"/>
@@ -26,7 +26,7 @@
 
 {% macro title() %}
 {% if setup.logo %}
-<w:p>{{ blocks.picture("logo") }}</w:p>
+<w:p>{{ blocks.picture("logo", images["logo"][0]) }}</w:p>
 {% endif %}
 {{ blocks.line("Title", document.title) }}
 {{ blocks.line("Subtitle", document.subtitle) }}
@@ -119,10 +119,10 @@
 {% endmacro %}
 
 {# A digit is 90 twentieths of a point. An indent on the right lines up the decimal points. #}
-{% macro cell(column, content, keep) %}
+{% macro cell(column, content, keep, style, digit) %}
 <w:tc>{% if content.fill %}<w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="{{ content.fill[1:] }}"/></w:tcPr>{% endif %}
-<w:p><w:pPr><w:pStyle w:val="TableText"/>{% if keep %}<w:keepNext/>{% endif %}
-{% if content.is_number %}<w:ind w:right="{{ (90 * (column.tail_width - width_of(content.tail))) | int }}"/>{% endif %}
+<w:p><w:pPr><w:pStyle w:val="{{ style }}"/>{% if keep %}<w:keepNext/>{% endif %}
+{% if content.is_number %}<w:ind w:right="{{ ((digit + 4) * (column.tail_width - width_of(content.tail))) | int }}"/>{% endif %}
 {% if column.numeric %}<w:jc w:val="right"/>{% endif %}</w:pPr>
 {% if content.link %}
 <w:hyperlink r:id="{{ link(content.link) }}">{{ blocks.run(content.head, "Hyperlink") }}</w:hyperlink>
@@ -135,9 +135,11 @@
 {# A short table stays whole. Widths are estimated on the wide side. #}
 {% macro table(block) %}
 {% for panel in panels(block) %}
-{% set padding, rows = (86 * panel.padding) | int, panel.rows %}
+{% set style, digit = ("TableSmall", 76) if panel.is_small else ("TableText", 86) %}
+{% set padding, rows = (digit * panel.padding) | int, panel.rows %}
+{% set tied = panel.tied %}
 {% set widths = [] %}
-{% for width in panel.widths %}{% set _ = widths.append((86 * width) | int + 2 * padding) %}{% endfor %}
+{% for width in panel.widths %}{% set _ = widths.append((digit * width) | int + 2 * padding) %}{% endfor %}
 {{ blocks.caption(block, not loop.first) }}
 <w:tbl><w:tblPr><w:tblStyle w:val="ThreeRules"/><w:tblW w:w="{{ widths | sum }}" w:type="dxa"/><w:tblLayout w:type="fixed"/>
 <w:tblCellMar><w:left w:w="{{ padding - 35 }}" w:type="dxa"/><w:right w:w="{{ padding - 35 }}" w:type="dxa"/></w:tblCellMar></w:tblPr>
@@ -145,12 +147,12 @@
 <w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>
 {% for column in panel.columns %}
 <w:tc><w:tcPr><w:tcW w:w="{{ widths[loop.index0] }}" w:type="dxa"/><w:tcBorders><w:bottom w:val="single" w:sz="4" w:color="auto"/></w:tcBorders><w:vAlign w:val="bottom"/></w:tcPr>
-<w:p><w:pPr><w:pStyle w:val="TableText"/><w:keepNext/>{% if column.numeric %}<w:jc w:val="right"/>{% endif %}</w:pPr>{{ blocks.run(column.header, "Strong") }}</w:p></w:tc>
+<w:p><w:pPr><w:pStyle w:val="{{ style }}"/><w:keepNext/>{% if column.numeric %}<w:jc w:val="right"/>{% endif %}</w:pPr>{{ blocks.run(column.header, "Strong") }}</w:p></w:tc>
 {% endfor %}
 </w:tr>
 {% for row in rows %}
-{% set keep = (block.note if loop.last else rows | length <= 20) %}
-<w:tr><w:trPr><w:cantSplit/></w:trPr>{% for column, content in row %}{{ blocks.cell(column, content, keep) }}{% endfor %}</w:tr>
+{% set keep = (block.note if loop.last else rows | length <= 20 or loop.index0 in tied) %}
+<w:tr><w:trPr><w:cantSplit/></w:trPr>{% for column, content in row %}{{ blocks.cell(column, content, keep, style, digit) }}{% endfor %}</w:tr>
 {% endfor %}
 </w:tbl>
 {% endfor %}
@@ -158,8 +160,8 @@
 {% endmacro %}
 
 {% macro figure(block) %}
-{% for name in pages.sheets(block) %}
-<w:p><w:pPr><w:pStyle w:val="Figure"/></w:pPr>{{ blocks.picture(name) }}</w:p>
+{% for image in images[block] %}
+<w:p><w:pPr><w:pStyle w:val="Figure"/></w:pPr>{{ blocks.picture(pages.names[block], image) }}</w:p>
 {% endfor %}
 {{ blocks.caption(block) }}
 {% endmacro %}

@@ -24,6 +24,7 @@
 {% call style("Equation", "Equation", 21) %}<w:jc w:val="center"/>{% endcall %}
 {% call style("Figure", "Figure", 21) %}<w:keepNext/><w:spacing w:before="160" w:after="0"/><w:jc w:val="center"/>{% endcall %}
 {% call style("TableText", "Table Text", 18) %}<w:spacing w:before="20" w:after="20"/>{% endcall %}
+{% call style("TableSmall", "Table Small", 16) %}<w:spacing w:before="20" w:after="20"/>{% endcall %}
 {% call style("FactLabel", "Fact Label", 18, muted) %}<w:keepNext/><w:spacing w:before="80" w:after="20"/><w:jc w:val="center"/>{% endcall %}
 {% call style("Fact", "Fact", 28) %}<w:spacing w:after="80"/><w:jc w:val="center"/>{% endcall %}
 {% call style("CheckTitle", "Check Title", 21, none, true) %}<w:keepNext/><w:spacing w:before="200" w:after="80"/>{% endcall %}

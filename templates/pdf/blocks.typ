@@ -101,50 +101,25 @@ attach({{ blocks.maths(node.parts[0]) }} , {% if node.kind == "sub" %}b{% else %
 })
 {% endmacro %}
 
-{# Figure spaces line the points up where they can, since boxes are slow to set. #}
-{% macro cell(column, content) -%}
-{% if content.fill %}table.cell(fill: rgb({{ content.fill }}), {% endif %}
-{% if content.is_number and column.places -%}
-{{ (content.head ~ content.tail) ~ "\u2007" * (column.places - content.tail | length) }}
-{%- elif content.is_number and column.is_ragged -%}
-decimal({{ content.head }}, {{ content.tail }}, {{ column.tail_width }} * digit)
-{%- elif content.link -%}
-link({{ content.link }}, underline({{ content.head }}))
-{%- else -%}
-{{ content.head ~ content.tail }}
-{%- endif %}
-{% if content.fill %}){% endif %}
-{%- endmacro %}
-
-{# In a tight table, text shares the room that the numbers leave. #}
-{% macro width(panel, column) -%}
-{% if column.numeric and panel.is_tight -%}
-{{ column.least_width + 2 * panel.padding }} * digit
-{%- elif column.numeric -%}
-known({{ column.width + 2 * panel.padding }} * digit)
-{%- elif panel.is_tight -%}
-{{ column.least_width }}fr
-{%- else -%}
-auto
-{%- endif %}
-{%- endmacro %}
-
 {# A short table stays whole. Measuring cells doubles Typst's time, so in our own font it is told their sizes. #}
 {% macro table(block) %}
 {% for panel in panels(block) %}
-#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.rows | length > 20 }}, context {
+#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.rows | length > 20 }}, {% if setup.templates %}context {% endif %}{
+  {% if setup.templates %}
   let known(size) = if (text.font,).flatten().first() == "libertinus serif" { size } else { auto }
   {# A wider font is made smaller if the table would not fit. #}
-  let wide = calc.max(measure(text(100pt, number-width: "tabular", "0")).width / 47pt, 1)
-  let digit = wide * digit
-  let size = 9pt * calc.min(calc.max(112 / {{ panel.widths | sum + 2 * panel.padding * panel.columns | length }}, 1) / wide, 1)
+  let font-width = calc.max(measure(text(100pt, number-width: "tabular", "0")).width / 47pt, 1)
+  let digit = font-width * digit
+  {% endif %}
+  let size = {{ 8 if panel.is_small else 9 }}pt
+  let size = size * calc.min(calc.max(112 * 9pt / size / {{ panel.widths | sum + 2 * panel.padding * panel.columns | length }}, 1) / font-width, 1)
   {% if loop.first %}
   block(sticky: true, below: 0.7em, caption({{ pages.label(block) }}, {{ block.caption | plain }}))
   {% else %}
   block(sticky: true, below: 0.7em, caption({{ pages.label(block, true) }}, ""))
   {% endif %}
   text(size, number-width: "tabular", table(
-    columns: ({% for column in panel.columns %}{{ blocks.width(panel, column) }}, {% endfor %}),
+    columns: {{ widths(panel) }},
     {% if not panel.may_wrap %}
     rows: (auto, known(1.378em)),
     {% endif %}
@@ -152,12 +127,10 @@ auto
     stroke: none, inset: (x: {{ panel.padding }} * digit, y: 0.36em),
     table.header(
       table.hline(stroke: 0.8pt + ink),
-      {% for column in panel.columns %}table.cell(inset: (y: 0.55em{% if column.numeric %}, left: 0pt{% endif %}), align: bottom + {% if column.numeric %}right{% else %}left{% endif %}, text(weight: "bold", {{ column.header }})), {% endfor +%}
+      {% for column in panel.columns %}{% if column.numeric %}over-numbers{% else %}over-text{% endif %}({{ column.header }}), {% endfor +%}
       table.hline(stroke: 0.4pt + ink),
     ),
-    {% for row in panel.rows %}
-    {% for column, content in row %}{{ blocks.cell(column, content) }}, {% endfor +%}
-    {% endfor %}
+    {{ cells(panel) }}
     table.hline(stroke: 0.8pt + ink),
   ))
   {% if loop.last and block.note %}
@@ -167,21 +140,25 @@ auto
 {% endfor %}
 {% endmacro %}
 
-{# Only a figure that would leave most of a page blank (in inches) is split, and its last row keeps the caption. #}
+{# A figure may break between its rows, and each part then has the caption. #}
 {% macro figure(block) %}
-{% set tall = namespace(height=0) %}
-{% for row in block.plots | batch(2) %}
-{% set tall.height = tall.height + [pages.drawings[row[0]].height, pages.drawings[row[-1]].height] | max %}
-{% endfor %}
-#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ tall.height > 6 }}, {
-  {% for row in block.plots | batch(2) %}
-  block(width: 100%, sticky: {{ loop.last }}, breakable: false, spacing: 0.7em, align(center, grid(
-    columns: {{ [block.plots | length, 2] | min }} * (1fr,), gutter: 0.8em,
-    {% for plot in row %}
-    image({{ files[pages.drawings[plot]] }}, width: {{ pages.drawings[plot].width }}in, alt: {{ plot.alt | plain }}),
+#block(width: 100%, above: 1.5em, below: 1.5em, breakable: {{ block.plots | length > 2 }}, {
+  {% if block.plots | length > 2 %}
+  let start = label({{ "figure-" ~ pages.numbers[block] }})
+  let name = context if here().page() > locate(start).page() { {{ pages.label(block, true) }} } else { {{ pages.label(block) }} }
+  {% else %}
+  let name = {{ pages.label(block) }}
+  {% endif %}
+  set grid.cell(breakable: false)
+  grid(
+    columns: {{ [block.plots | length, 2] | min }} * (1fr,), column-gutter: 0.8em, row-gutter: 0.7em, align: center,
+    {% for plot in block.plots %}
+    {% if loop.first and loop.length > 2 %}[#metadata(none)#start] + {% endif %}image({{ files[pages.drawings[plot]] }}, width: {{ pages.drawings[plot].width }}in, alt: {{ plot.alt | plain }}),
     {% endfor %}
-  )))
-  {% endfor %}
-  block(above: 0.7em, breakable: false, caption({{ pages.label(block) }}, {{ block.caption | plain }}))
+    grid.footer(grid.cell(
+      x: 0, colspan: {{ [block.plots | length, 2] | min }}, align: left,
+      caption({% if pages.alone %}""{% else %}name{% endif %}, {{ block.caption | plain }}),
+    )),
+  )
 })
 {% endmacro %}

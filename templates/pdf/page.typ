@@ -5,6 +5,8 @@
 #let accent = rgb({{ setup.accent }})
 #let wash = rgb({{ palette.WASH }})
 #let digit = 0.47em
+#let font-width = 1
+#let known(size) = size
 
 #set document(title: {{ document.title | plain }}, author: {{ setup.author }})
 #set text(
@@ -22,13 +24,16 @@
 #show heading: set text(13pt, accent)
 #show heading.where(level: 2): set text(11pt)
 #show heading: set block(above: 1.7em, below: 0.8em)
-// A long name may break after an underscore or, in a long part, anywhere.
+// A long name may break after an underscore or, in a long part, anywhere. A hash fits a line.
+#let is-long(part) = part.clusters().len() > 12 and not part.contains(regex("^[0-9a-f]{64}\\W?$"))
 #show regex("[^\\s\u{a0}\u{2e80}-\u{ffef}]{28,}"): word => word.text.split("_").map(
-  part => if part.clusters().len() > 12 { part.clusters().join(box()) } else { part },
+  part => if is-long(part) { part.clusters().join(box()) } else { part },
 ).join("_" + box())
 
 #let note(body) = block(above: 0.7em, text(8.5pt, muted, body))
 #let caption(label, body) = text(9.5pt, if label != "" { strong(label) + " " } + body)
+#let over-text(name) = table.cell(inset: (y: 0.55em), align: bottom + left, text(weight: "bold", name))
+#let over-numbers(name) = table.cell(inset: (y: 0.55em, left: 0pt), align: bottom + right, text(weight: "bold", name))
 #let decimal(head, tail, width) = box(head + box(width: width, align(left, tail)))
 
 {{ blocks.style() }}

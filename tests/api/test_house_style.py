@@ -162,6 +162,11 @@ def test_our_copied_templates_give_the_same_report(fit, tmp_path):
         ("html/page.html", "\n{% if %}", "line 2: Expected an expression"),
         ("html/page.html", "{{ cycler.__init__.__globals__ }}", "line 1.*unsafe"),
         ("pdf/blocks.typ", "{% macro style() %}\n#set txet(red)\n{% endmacro %}", "line 2.*txet"),
+        (
+            "pdf/blocks.typ",
+            '{% macro style() %}\n#set text(font: "Lto"){% endmacro %}',
+            "line 2.*lto",
+        ),
         ("docx/blocks.xml", "{% macro title() %}\n<w:p></w:r>\n{% endmacro %}", "line 2.*XML"),
         ("tex/blocks.tex", "<% macro title() %>\n<< 1 / 0 >><% endmacro %>", "line 2: division"),
     ],

@@ -13,7 +13,7 @@ from regreport.render import formats
 from tests.render import every_block
 from tests.render.every_block import IN_TABLES, NAMES, PLACES, at, compiled, text_of, word_part
 from tests.render.reports import BUILDERS, pdf_pages, rendered, report
-from tests.support import POTATO_VALUES, X, close, line
+from tests.support import POTATO_VALUES, X, close, line, random_frame
 
 
 def squeezed(text):
@@ -133,3 +133,22 @@ def test_the_same_results_give_the_same_bytes(format, tmp_path, monkeypatch):
     first = files("now")
     monkeypatch.setattr("time.time", lambda: 2e9)
     assert files("later") == first
+
+
+def test_a_workbooks_contents_say_whose_each_table_is():
+    fits = {
+        "Short": rr.ols("y ~ x0", random_frame(30, 2)),
+        "Long": rr.ols("y ~ .", random_frame(30, 2)),
+    }
+    book = openpyxl.load_workbook(io.BytesIO(rr.report(fits).to_bytes("xlsx")))
+    contents = dict(row[:2] for row in book.worksheets[0].values)
+    assert contents["model-2-coefficients"].startswith("Long · Table")
+
+
+def test_smaller_type_saves_a_second_panel():
+    data = random_frame(4000, 2).assign(language=["English", "French", "Other", "Other"] * 1000)
+    report = rr.ols("y ~ .", data).report(sections=["coefficients"])
+    table = report.tables["coefficients"]
+    written = table.to_bytes("tex").decode()
+    assert written.count(r"\begin{tabular}") == 1
+    assert "\\footnotesize\n" in written

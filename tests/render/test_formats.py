@@ -44,6 +44,16 @@ def word_boxes(pdf):
     return ElementTree.fromstring(boxes.stdout)
 
 
+def test_each_part_of_a_figure_over_two_pages_has_its_caption():
+    fit, captions = rr.ols("y ~ .", random_frame(50, 6)), set()
+    for n_lines in (0, 250, 500, 750):
+        report = fit.report(sections=["data"]).add("word " * n_lines + "end", after="title")
+        words = " ".join(w.text for w in word_boxes(report.to_bytes("pdf")).findall(".//{*}word"))
+        captions.add(tuple(re.findall(r"Figure 1[^.]*", words)))
+    assert ("Figure 1", "Figure 1 (continued)") in captions
+    assert captions <= {("Figure 1",), ("Figure 1", "Figure 1 (continued)")}
+
+
 @pytest.mark.parametrize("font", ["Libertinus Serif", "DejaVu Sans Mono"])
 @pytest.mark.parametrize("word", ["hound ", "HOG ", "жшю "])
 def test_names_wider_than_they_seem_run_into_nothing(font, word, tmp_path):
