@@ -90,7 +90,7 @@ class Regression(Analysis):
     ) -> Any:
         design = self._model.fit.design
         fitted = design.rows.source.reader.options
-        source = open_data(data, reading, design.predictor_columns, like=fitted)
+        source = open_data(data, reading, self._model.fit.needed_columns, like=fitted)
         new = observations.Predictions(
             self._model.fit, source, interval, self._model.extent, predictor
         )

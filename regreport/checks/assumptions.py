@@ -46,7 +46,8 @@ def heteroskedasticity(model: Model) -> Outcome:
     if p_value > EVIDENCE or not (is_robust or is_off or found.spread.size > UNEQUAL_SPREAD):
         return "passed"
     values |= {"column": found.spread.column, "size": found.spread.size, "robust": is_robust}
-    severity: Severity = "warning" if is_off or (values["changed"] and not is_robust) else "note"
+    has_changed = values["changed"] or values["changed_slopes"]
+    severity: Severity = "warning" if is_off or (has_changed and not is_robust) else "note"
     return Finding("heteroskedasticity", severity, [] if is_robust else values["changed"], values)
 
 
@@ -147,7 +148,19 @@ def _under(model: Model, other: Alternative) -> dict[str, Any]:
         "least_ratio": min(ratios),
         "largest_ratio": max(ratios),
         "changed": _changed(model, other),
+        "changed_slopes": _changed_slopes(model, other),
     }
+
+
+def _changed_slopes(model: Model, other: Alternative) -> list[int]:
+    """Places among the slopes at each level, which page one quotes as it does coefficients."""
+    threshold = 1 - (model.level or 0.0)
+    own = (slope.p_value for found in model.level_slopes for slope in found.slopes)
+    return [
+        place
+        for place, (old, new) in enumerate(zip(own, other.slope_p_values, strict=True))
+        if old is not None and new is not None and (old < threshold) != (new < threshold)
+    ]
 
 
 def _is_off(values: dict[str, Any]) -> bool:

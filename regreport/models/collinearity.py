@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from math import exp, inf, nan, sqrt
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from regreport.arrays import Floats, Integers
 from regreport.design.coding import CodedTerm
+from regreport.design.variables import Variable
 from regreport.models.columns import Columns
 from regreport.models.solution import Solution, Triangle
 from regreport.numerics.collinear import UnitFactor
@@ -219,9 +220,26 @@ class CollinearityAnalysis:
         degrees = (sum(piece.power for piece in pieces) for pieces in self._design.pieces)
         if not self._centred or max(degrees) < 2:
             return self._unit
-        centring = self._design.matrix.centring(self._solution.working_means)
-        r = centring.inverse_columns(self._centred.factor.r)[np.ix_(self._kept, self._kept)]
+        design, solution = self._design, self._solution
+        # With no intercept, a variable is shifted in some working columns and not in others.
+        r, means = (
+            (self._centred.factor.r, solution.working_means)
+            if design.intercept
+            else (self._centred.columns, solution.means)
+        )
+        r = design.matrix.centring(means).inverse_columns(r)[np.ix_(self._kept, self._kept)]
+        for levels, slopes in self._nested_slopes():
+            r[:, slopes] -= r[:, levels] @ np.linalg.lstsq(r[:, levels], r[:, slopes])[0]
         return UnitFactor.of(r, np.linalg.inv(r))
+
+    def _nested_slopes(self) -> Iterator[tuple[list[int], list[int]]]:
+        """The columns of g and of g:x in g/x, where x is centred within each level."""
+        earlier: dict[frozenset[Variable], CodedTerm] = {}
+        for term in self._design.terms:
+            factors = frozenset(v for v in term.variables if v.kind == "factor")
+            if factors in earlier and not any(term.contrasts):
+                yield self._places([earlier[factors]]), self._places([term])
+            earlier[frozenset(term.variables)] = term
 
     def _between_inputs_vif(self) -> float:
         families: dict[frozenset[str], list[CodedTerm]] = {}

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from regreport.models import clouds, curves, influence, sandwiches
 from regreport.models.fitted import Table
 from regreport.models.least_squares import LeastSquares
+from regreport.models.level_slopes import level_slopes
 from regreport.models.patterns import Patterns
 from regreport.models.projection import FittedRows
 from regreport.models.scan import Totals
@@ -108,7 +109,9 @@ class Diagnosis:
 
     def _under(self, covariance: Covariance) -> Alternative:
         errors = covariance.errors(self._fit.solution.own.inverse)
-        return influence.alternative(self._fit, self._fit.estimates, errors, covariance.df)
+        found = influence.alternative(self._fit, self._fit.estimates, errors, covariance.df)
+        slopes = (slope for own in level_slopes(self._fit, covariance) for slope in own.slopes)
+        return replace(found, slope_p_values=[slope.p_value for slope in slopes])
 
 
 def influence_totals(rows: FittedRows, table: Table) -> Totals:

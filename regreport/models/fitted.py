@@ -56,6 +56,11 @@ class Fitted(ABC):
         """Values for new rows, `fitted` among them."""
 
     @property
+    def needed_columns(self) -> list[str]:
+        """Those of the source on which a prediction depends."""
+        return self.design.predictor_columns
+
+    @property
     def sds(self) -> Floats:
         """Those that standardise the weights."""
         return self.solution.sds

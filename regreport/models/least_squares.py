@@ -113,12 +113,15 @@ class LeastSquares(Fitted):
     def inference(self) -> list[Floats]:
         return self.tested(self.estimates, self.solution.own.inverse)
 
-    def tested(self, estimates: Floats, rows: Floats) -> list[Floats]:
+    def tested(
+        self, estimates: Floats, rows: Floats, covariance: Covariance | None = None
+    ) -> list[Floats]:
         """Errors, t, p and limits of the estimates that are each row's product with the effects."""
-        errors = np.where(np.isnan(estimates), nan, self.covariance.errors(rows))
+        covariance = covariance or self.covariance
+        errors = np.where(np.isnan(estimates), nan, covariance.errors(rows))
         t = np.full(len(errors), nan) if self.degeneracy else estimates / errors
         margins = self.critical_t * errors
-        p_values = distributions.t_p_values(t, self.covariance.df)
+        p_values = distributions.t_p_values(t, covariance.df)
         return [errors, t, p_values, estimates - margins, estimates + margins]
 
     @property

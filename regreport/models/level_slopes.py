@@ -12,14 +12,15 @@ from regreport.design.coding import CodedTerm
 from regreport.design.factors import Factor
 from regreport.design.variables import Number
 from regreport.models.least_squares import LeastSquares
+from regreport.numerics.covariance import Covariance
 from regreport.results.inference import Contrast, LevelSlopes
 from regreport.results.record import defined_list
 
 _MOST_LEVELS = 20
 
 
-def level_slopes(fit: LeastSquares) -> Iterator[LevelSlopes]:
-    """For each x that enters only as x + x:g."""
+def level_slopes(fit: LeastSquares, covariance: Covariance | None = None) -> Iterator[LevelSlopes]:
+    """For each x that enters only as x + x:g, with the fit's own errors or others."""
     using: dict[str, list[CodedTerm]] = defaultdict(list)
     for term in [] if fit.degeneracy else fit.design.terms:
         for name in term.inputs:
@@ -36,11 +37,13 @@ def level_slopes(fit: LeastSquares) -> Iterator[LevelSlopes]:
                 and name not in factor.expression.columns
             ):
                 columns = [*main.columns, *product.columns]
-                slopes = _slopes(fit, columns, factor.levels)
+                slopes = _slopes(fit, columns, factor.levels, covariance)
                 yield LevelSlopes(fit.design.names[columns[0]], factor.label, slopes)
 
 
-def _slopes(fit: LeastSquares, columns: list[int], levels: list[str]) -> list[Contrast]:
+def _slopes(
+    fit: LeastSquares, columns: list[int], levels: list[str], covariance: Covariance | None
+) -> list[Contrast]:
     """The reference level has the first column's weight, to which each other level adds its own."""
     estimates, rows = fit.estimates[columns], fit.solution.own.inverse[columns]
     estimates[1:] += estimates[0]
@@ -48,6 +51,6 @@ def _slopes(fit: LeastSquares, columns: list[int], levels: list[str]) -> list[Co
     # An aliased column leaves its share in the others.
     if np.isnan(estimates).any():
         estimates[:] = nan
-    errors, t, p_values, low, high = fit.tested(estimates, rows)
+    errors, t, p_values, low, high = fit.tested(estimates, rows, covariance)
     table = np.column_stack([estimates, errors, low, high, t, p_values])
     return [Contrast(level, *row) for level, row in zip(levels, defined_list(table), strict=True)]

@@ -58,6 +58,7 @@ class Predictions:
     ) -> None:
         self._fit, self._rows = fit, _new_rows(fit, source, interval)
         self._interval, self._extent, self._predictor = interval, extent, predictor
+        self._stand_ins = _stand_ins(fit)
         self.size = source.count_rows(self._rows.columns)
 
     def whole(self) -> Table:
@@ -75,6 +76,9 @@ class Predictions:
             yield np.array(span, int), self._spread(np.arange(0), {}, span)
 
     def _predict(self, rows: Chunk) -> Table:
+        if self._stand_ins.columns:
+            filler = self._stand_ins[np.zeros(len(rows), int)].columns
+            rows = Chunk({**rows.columns, **filler}, rows.positions)
         beyond: Any = self._extent.is_beyond(rows)
         return self._predictor(rows, self._interval) | {"extrapolated": beyond}
 
@@ -89,9 +93,17 @@ class Predictions:
         return table
 
 
+def _stand_ins(fit: Fitted) -> Chunk:
+    """A fitted row's values for the columns that make no difference."""
+    if not (spare := {*fit.design.predictor_columns} - {*fit.needed_columns}):
+        return Chunk({}, np.arange(0))
+    row = fit.design.rows.first()[:1]
+    return Chunk({name: row.columns[name] for name in spare}, row.positions)
+
+
 def _new_rows(fit: Fitted, source: Source, interval: str | None) -> UsedRows:
     design = fit.design
-    names = design.predictor_columns
+    names = fit.needed_columns
     for name, found in source.types(names).items():
         had, has = design.types[name].contents, found.contents
         if had != has and name not in design.factor_columns:

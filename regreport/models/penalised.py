@@ -125,6 +125,17 @@ class Penalised(Fitted, ABC):
             + self.design.offsets(rows)
         }
 
+    @property
+    def needed_columns(self) -> list[str]:
+        """Not those of weight 0, unless a function that mixes columns could then fail."""
+        design = self.design
+        needed = {
+            n for term in design.terms if self._slopes[term.columns].any() for n in term.inputs
+        }
+        mixed = (v.expression.columns for v in design.variables if len(v.expression.columns) > 1)
+        needed.update(*mixed, design.offset.columns if design.offset else ())
+        return [name for name in design.predictor_columns if name in needed]
+
     @cached_property
     def _slopes(self) -> Floats:
         return self.problem.spread(self.weights / self.problem.scales)

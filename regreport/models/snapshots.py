@@ -59,6 +59,10 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
             for c, pair in zip(model.coefficients, tested, strict=True)
         ],
         aliased=model.collinearity.set_aside,
+        largest_vif=max(
+            (row.vif for row in model.collinearity.column_vif if row.vif), default=None
+        ),
+        condition_number=model.collinearity.remaining.condition_number,
         measures={key: value for key in _MEASURES if (value := model.statistics[key]) is not None},
         df=errors.df if errors else max(data.n_used - len(model.coefficients), 1),
         excess_kurtosis=model.diagnostics.excess_kurtosis if model.diagnostics else None,

@@ -55,6 +55,9 @@ class Snapshot(Record, frozen=True, kw_only=True):
     excess_kurtosis: Value
     findings: dict[str, Severity]
     link: str | None = None
+    # Of the columns that are not `aliased`.
+    largest_vif: Value = None
+    condition_number: Value = None
 
 
 class Shift(Record, frozen=True):

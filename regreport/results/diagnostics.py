@@ -26,6 +26,8 @@ class Alternative(Record, frozen=True):
     estimate: list[Value]
     std_error: list[Value]
     p_value: list[Value]
+    # Under other errors: of each of the model's `level_slopes` in turn.
+    slope_p_values: list[Value] = []
 
 
 class UnusualRow(Record, frozen=True):

@@ -65,7 +65,7 @@ def document(results: Results) -> Document:
         sections = _several(models, results)
     changed = Section("changes", _("What changed"), list(changes.blocks(models, findings.TITLES)))
     sections = with_additions([s for s in (changed, *sections) if s.blocks], results.additions)
-    return Document(results.title or title, subtitle, byline, sections)
+    return Document(results.title or title, subtitle, byline, sections + _appendix(models, results))
 
 
 def _sections(model: Model, results: Results, names: Iterable[str]) -> list[Section]:
@@ -94,6 +94,14 @@ def _several(models: list[Model], results: Results) -> list[Section]:
     if "method" in results.sections:
         sections.append(Section("method", _("Method"), list(method.for_models(models, results))))
     return sections
+
+
+def _appendix(models: list[Model], results: Results) -> list[Section]:
+    blocks: list[Block] = []
+    for model in models if "coefficients" in results.sections else []:
+        for table in coefficients.appendix(model):
+            blocks += [Heading(model.name), table] if len(models) > 1 else [table]
+    return [Section("appendix", _("Appendix"), blocks)] if blocks else []
 
 
 def _shared_title(models: list[Model]) -> str:

@@ -1,6 +1,7 @@
 """The table of coefficients and the plot of their intervals."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Intervals, Plot
@@ -8,7 +9,7 @@ from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.estimates import Coefficient
 from regreport.results.model import Model, Results
-from regreport.sections import ratios
+from regreport.sections import many_levels, ratios
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     confidence,
@@ -38,22 +39,23 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 def table(model: Model, brief: bool = False) -> Table:
     if model.penalisation:
         return _penalised_table(model, brief)
-    names = Names(model)
-    headers: list[Textual] = [_("Term"), _("Estimate"), _("Std. error")]
-    headers += [*limit_headers(model), test_letter(model), "p"]
+    names, crowded = Names(model), {} if brief else many_levels.columns(model)
+    headers = _headers(model)
     if model.terms and not brief:
         headers += [_("Per SD")] if model.generalised else [_("Per SD"), _("Beta")]
-    references = {t.columns[0]: t.references for t in model.terms if t.kind == "factor"}
     body: list[list[Textual]] = []
-    for coefficient in model.coefficients:
-        for factor, reference in references.get(coefficient.term, {}).items():
-            body.append(
-                [names.level(factor, reference), _("reference"), *[""] * (len(headers) - 2)]
+    for term, own in itertools.groupby(model.coefficients, lambda c: crowded.get(c.term)):
+        if term:
+            count = say(
+                _("{term} ({count} columns)"), term=names.term(term.name), count=len(term.columns)
             )
-        is_intercept = model.intercept and coefficient is model.coefficients[0]
-        cells = _cells(coefficient, is_intercept)
-        body.append([names.measured(coefficient.term), *cells][: len(headers)])
+            body.append([count, *[""] * (len(headers) - 1)])
+        else:
+            body += _rows(model, own, len(headers))
     notes = [] if brief else _notes(model)
+    if crowded:
+        moved = _("The coefficients of {terms} are in the appendix.")
+        notes.insert(0, say(moved, terms=many_levels.named(model)))
     if brief and model.has_robust_errors:
         notes.append(_errors_note(model))
     return Table(
@@ -65,6 +67,41 @@ def table(model: Model, brief: bool = False) -> Table:
         linked=range(1, 5),
         best_break=7,
     )
+
+
+def appendix(model: Model) -> Iterator[Table]:
+    crowded = many_levels.columns(model)
+    if own := [c for c in model.coefficients if c.term in crowded]:
+        headers = _headers(model)
+        yield Table(
+            "level-coefficients",
+            say(_("Estimated coefficients of {terms}."), terms=many_levels.named(model)),
+            headers,
+            list(_rows(model, own, len(headers))),
+            [_("The notes to the other coefficients hold here too.")],
+            linked=range(1, 5),
+        )
+
+
+def _headers(model: Model) -> list[Textual]:
+    return [
+        _("Term"),
+        _("Estimate"),
+        _("Std. error"),
+        *limit_headers(model),
+        test_letter(model),
+        "p",
+    ]
+
+
+def _rows(model: Model, shown: Iterable[Coefficient], width: int) -> Iterator[list[Textual]]:
+    names = Names(model)
+    references = {t.columns[0]: t.references for t in model.terms if t.kind == "factor"}
+    for coefficient in shown:
+        for factor, reference in references.get(coefficient.term, {}).items():
+            yield [names.level(factor, reference), _("reference"), *[""] * (width - 2)]
+        is_intercept = model.intercept and coefficient is model.coefficients[0]
+        yield [names.measured(coefficient.term), *_cells(coefficient, is_intercept)][:width]
 
 
 def estimates_over_errors(
@@ -182,6 +219,11 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
             [Names.level(name, level) for name, level in others.items()], most=_MOST_PLOTTED
         )
         notes.append(say(_("Reference levels: {levels}."), levels=levels))
+    if curve := next((term for term in model.terms if term.kind == "basis"), None):
+        template = _(
+            "Columns such as {name} are parts of one curve, and their weights mean little alone."
+        )
+        notes.append(say(template, name=Names(model).column(curve.columns[0])))
     if has_all and any(coefficient.estimate is None for coefficient in model.coefficients):
         cause = (
             _("A row of dashes is a column that has no estimate: see the checks.")
@@ -196,9 +238,12 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
 
 def _figure(model: Model) -> Iterator[Figure]:
     names, sds = Names(model), {column.name: column.sd for column in model.columns}
+    crowded = many_levels.columns(model)
+    hidden = crowded if len(crowded) < len(sds) else {}
     rows = [
         (names.column(c.term), c.per_sd, c.conf_low * sds[c.term], c.conf_high * sds[c.term])
         for c in model.coefficients
+        if c.term not in hidden
         if c.per_sd is not None and c.conf_low is not None and c.conf_high is not None
     ]
     if not rows:
@@ -207,6 +252,7 @@ def _figure(model: Model) -> Iterator[Figure]:
         _("Coefficients per SD of their column, with {level} confidence intervals."),
         level=confidence(model),
     )
+    caption = join([caption, many_levels.left_out(model) if hidden else ""])
     if len(rows) > _MOST_PLOTTED:
         rest = say(
             _("The {shown} largest of {count} are shown."), shown=_MOST_PLOTTED, count=len(rows)

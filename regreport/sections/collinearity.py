@@ -8,7 +8,7 @@ from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import N_, _
 from regreport.results.model import Model, Results
 from regreport.results.plots import Contours
-from regreport.sections import condition_indices, matrices
+from regreport.sections import condition_indices, many_levels, matrices
 from regreport.sections.names import Names
 from regreport.sections.phrases import counted, listed
 
@@ -45,7 +45,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if found.feasible_correlation and found.correlation:
         yield Paragraph(_feasible(model, found.correlation[0][1], *found.feasible_correlation))
     if len(found.columns) > 1:
-        yield column_vifs(model)
+        if len(many_levels.columns(model)) < len(found.columns):
+            yield column_vifs(model)
         if len(model.terms) > 1 and any(row.df > 1 for row in found.vif):
             yield _term_vifs(model)
     yield from _dependencies(model)
@@ -123,7 +124,7 @@ def column_vifs(model: Model) -> Table:
         "VIF": [_vif(row.vif) for row in found.column_vif],
         _("Tolerance"): [Number(row.tolerance, digits=3) for row in found.column_vif],
     }
-    notes = [
+    notes: list[Textual] = [
         _(
             "The VIF is how many times a coefficient's variance grows because the other columns "
             "overlap with its own; above 10 is high. Tolerance, 1/VIF, is the share of the column "
@@ -148,6 +149,9 @@ def column_vifs(model: Model) -> Table:
     if found.set_aside:
         notes.append(_("A dash marks a column that a constant and the others determine exactly."))
     body = list(zip(*columns.values(), strict=True))
+    if (crowded := many_levels.columns(model)) and len(crowded) < len(body):
+        body = [row for name, row in zip(found.columns, body, strict=True) if name not in crowded]
+        notes.append(many_levels.left_out(model))
     if model.penalisation and len(body) > _MOST_PENALISED_VIFS:
         order = sorted(range(len(body)), key=lambda k: -(found.column_vif[k].vif or 0.0))
         shown = _("The {shown} largest of {count} are shown.")

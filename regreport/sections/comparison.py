@@ -13,7 +13,7 @@ from regreport.results.estimates import Coefficient
 from regreport.results.inference import Comparison
 from regreport.results.model import Model
 from regreport.results.plots import Plots
-from regreport.sections import findings
+from regreport.sections import findings, many_levels
 from regreport.sections.coefficients import estimates_over_errors
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
@@ -81,6 +81,7 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
             _mark(c, term in own) if c else "" for c, own in zip(cells, conditional, strict=True)
         ]
         body += estimates_over_errors(label, cells, marks)
+    body += _large_factors(models)
     body += _measures(models, comparison)
 
     notes = _error_notes(models)
@@ -114,6 +115,13 @@ def _error_notes(models: list[Model]) -> list[Textual]:
     if len(kinds) > 1:
         return [_("Standard errors are in brackets."), stars]
     return [say(_("Standard errors ({kind}) are in brackets."), kind=kinds.pop()), stars]
+
+
+def _large_factors(models: list[Model]) -> Iterator[list[Textual]]:
+    labels = {t.name: Names(m).term(t.name) for m in models for t in many_levels.terms(m)}
+    for name, label in labels.items():
+        has = (any(term.name == name for term in model.terms) for model in models)
+        yield [label, *(_("included") if own else "" for own in has)]
 
 
 def _measures(models: list[Model], comparison: Comparison) -> list[list[Textual]]:
@@ -151,9 +159,9 @@ def _labels(models: list[Model]) -> dict[str, str]:
     labels: dict[str, str] = {}
     sizes: dict[str, float] = {}
     for model in models:
-        names = Names(model)
+        names, crowded = Names(model), many_levels.columns(model)
         for c in model.coefficients:
-            if c.estimate or not model.penalisation:
+            if c.term not in crowded and (c.estimate or not model.penalisation):
                 labels[c.term] = names.column(c.term)
                 size = abs(c.per_sd) if c.per_sd and model.penalisation else math.inf
                 sizes[c.term] = max(sizes.get(c.term, 0.0), size)

@@ -43,6 +43,9 @@ def recommendation(choice: DegreeChoice) -> Text:
     def error(degree: int) -> Number:
         return Number(choice.rows[degree - 1].loocv_mse)
 
+    if len(choice.rows) == 1:
+        alone = _("Only degree 1 in {x} was fitted, so there is no other to compare it with.")
+        return say(alone, x=choice.predictor)
     values: dict[str, Textual | int] = {
         "best": choice.recommended,
         "count": len(choice.rows),
@@ -71,7 +74,7 @@ def recommendation(choice: DegreeChoice) -> Text:
     if choice.close:
         template = _("Degree {close} is close ({error}), and would do if simplicity matters more.")
         sentences.append(say(template, close=choice.close, error=error(choice.close)))
-    if choice.recommended == len(choice.rows) > 1:
+    if choice.recommended == len(choice.rows):
         sentences.append(
             say(_("Degree {best} is the highest tried, and a higher one may do better."), **values)
         )

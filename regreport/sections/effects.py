@@ -12,7 +12,7 @@ from regreport.results.estimates import Coefficient, ModelColumn, Term
 from regreport.results.inference import Estimate
 from regreport.results.model import Model
 from regreport.results.plots import Curve
-from regreport.sections import associations, generalised
+from regreport.sections import associations, generalised, level_slopes
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     amount,
@@ -50,9 +50,9 @@ def blocks(model: Model) -> Iterator[Block]:
     effects = _clearest(model, simple)
     inputs = list(dict.fromkeys(name for term in rest for name in term.inputs))
     effects += _average_differences(model, inputs)
-    for term, sentence in _by_level(model):
-        effects.append((term.name, sentence))
-        inputs = [name for name in inputs if name not in term.inputs]
+    for told_of, sentence in _by_level(model):
+        effects.append((told_of.term.name, sentence))
+        inputs = [name for name in inputs if name not in told_of.inputs]
     sentences = [sentence for term, sentence in effects]
     told = {term for term, sentence in effects}
     judged = simple if model.plots.fitted_curve else [*simple, *rest]
@@ -145,20 +145,15 @@ def _average_differences(model: Model, inputs: list[str]) -> Iterator[tuple[str,
                 yield next(own, ""), join([start, _difference(model, gap, 1.0)])
 
 
-def _by_level(model: Model) -> Iterator[tuple[Term, Text]]:
+def _by_level(model: Model) -> Iterator[tuple[level_slopes.Slopes, Text]]:
     """The clear slopes of a number that interacts with a factor of few levels."""
-    unsound = associations.unquotable(model)
-    for found in [] if model.generalised or model.ratio_kind else model.level_slopes[:1]:
-        [term] = (term for term in model.terms if term.columns == [found.column])
-        [column] = (column for column in model.columns if column.name == found.column)
-        using = (t for t in model.terms if term.inputs[0] in t.inputs)
-        if len(found.slopes) > _MOST_EFFECTS or any(unsound & {*t.columns} for t in using):
-            continue
-        step, start = _comparison(model, column, term)
-        for slope in found.slopes:
+    found = None if model.generalised or model.ratio_kind else level_slopes.quotable(model)
+    if found and len(found.by_level) <= _MOST_EFFECTS:
+        step, start = _comparison(model, found.column, found.term)
+        for level, slope in found.by_level.items():
             if is_clear(model, slope.p_value):
-                among = say(_("For {level}:"), level=Names.level(found.factor, slope.label))
-                yield term, join([among, start, _difference(model, slope, step)])
+                among = say(_("For {level}:"), level=level)
+                yield found, join([among, start, _difference(model, slope, step)])
 
 
 def _effect(model: Model, coefficient: Coefficient, column: ModelColumn, term: Term) -> Text:

@@ -36,8 +36,13 @@ def card(model: Model, with_passed: bool = True) -> Card:
         Callout(f.severity, badge(f.severity), title(f), message(f, model)) for f in model.findings
     ]
     if with_passed:
+        passed = dict(_PASSED)
+        if model.collinearity.set_aside:
+            passed["collinearity"] = N_(
+                "Without the columns that others determine exactly, each term is distinct enough."
+            )
         callouts += (
-            Callout("passed", badge("passed"), _(TITLES[check]), _(_PASSED[check]))
+            Callout("passed", badge("passed"), _(TITLES[check]), _(passed[check]))
             for check in model.passed
         )
     return Card(_("Checks"), callouts)
@@ -234,6 +239,11 @@ def _penalty_at_edge(finding: Finding, model: Model) -> Text:
     if finding.values["own_grid"]:
         template = _(
             "The error is least at the {edge} penalty given. Extend the grid, or leave it out."
+        )
+    elif finding.values["edge"] == "smallest" and model.collinearity.determinant:
+        template = _(
+            "The error is least at the {edge} penalty tried, which barely shrinks the weights. "
+            "Least squares would predict as well, and would give intervals."
         )
     else:
         template = _(

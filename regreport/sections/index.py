@@ -10,6 +10,7 @@ from regreport.document.blocks import Block, Document, Figure, Paragraph, Sectio
 from regreport.document.plots import Axis, Guide, Intervals, Plot, Points, Ribbon
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
+from regreport.results.changes import Snapshot
 from regreport.results.estimates import Coefficient
 from regreport.results.glossary import GLOSSARY
 from regreport.results.groups import Group, GroupIndex
@@ -43,8 +44,10 @@ def document(index: GroupIndex, format: str) -> Document:
         subtitle = _("{formula}, for each {by}").format(formula=models[0].formula, by=index.by)
     else:
         subtitle = _("{count} models, for each {by}").format(count=len(models), by=index.by)
+    has_fits = any(model.weights for model in models)
+    title = _("Regressions by {by}") if has_fits else _("Collinearity by {by}")
     return Document(
-        index.title or _("Regressions by {by}").format(by=index.by),
+        index.title or title.format(by=index.by),
         subtitle,
         " · ".join(filter(None, [index.data, *index.conditions, day_name(index.created)])),
         with_additions([section for section in sections if section.blocks], index.additions),
@@ -70,12 +73,11 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
             "failed", _("Groups that could not be fitted."), [index.by, _("Rows"), _("Cause")], body
         )
     first = fitted[0].models[0]
-    keys = [key for key in _HEADLINES if key in first.measures][:1]
     rows: list[list[Textual]] = [
         [
             group.value,
             Number(group.models[0].n_used, "count"),
-            *(Number(group.models[0].measures.get(key), GLOSSARY[key].style) for key in keys),
+            *_headlines(group.models[0], first).values(),
             _(", ").join(_flagged(group)).capitalize() or _("None"),
         ]
         for group in fitted
@@ -86,12 +88,21 @@ def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterat
     headers = [
         index.by,
         _("Rows used"),
-        *(_(GLOSSARY[key].label) for key in keys),
+        *_headlines(first, first),
         _("Warnings and problems"),
     ]
     yield Table(
         "groups", _("The groups. Each name leads to its report."), headers, rows, notes, links=links
     )
+
+
+def _headlines(model: Snapshot, like: Snapshot) -> dict[str, Textual]:
+    """The same measures for every group, by label."""
+    if like.weights:
+        entries = [(key, GLOSSARY[key]) for key in _HEADLINES if key in like.measures][:1]
+        return {_(e.label): Number(model.measures.get(key), e.style) for key, e in entries}
+    values = {_("Largest VIF"): model.largest_vif, _("Condition number"): model.condition_number}
+    return {k: _("infinite") if model.aliased else Number(v, digits=3) for k, v in values.items()}
 
 
 def _census(index: GroupIndex, n_failed: int) -> Iterator[Text]:

@@ -2,57 +2,71 @@
 
 from collections.abc import Callable, Iterator
 
-from regreport.document.blocks import Block, Figure, Table
+from regreport.document.blocks import Block, Figure, Paragraph, Table
 from regreport.document.plots import Axis, HeatMap, Plot
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import N_, _
+from regreport.results.collinearity import Matrix
 from regreport.results.model import Model
+from regreport.sections import many_levels
 from regreport.sections.names import Names
 
 _MOST_TABLED_COLUMNS = 12
 _MOST_NAMED_COLUMNS = 50
 _MOST_HEADER_CHARACTERS = 8
+# Below this, a heat map would be all but white.
+_FAINTEST = 0.1
 _CONSTANT_NOTE = N_("A dash is undefined: the column does not vary.")
 
 
 def blocks(model: Model) -> Iterator[Block]:
+    found, crowded = model.collinearity, many_levels.columns(model)
+    shown = [place for place, name in enumerate(found.columns) if name not in crowded]
+    if len(shown) > _MOST_TABLED_COLUMNS:
+        yield _heat_map(model) if _shows_in_colour(model) else _uncorrelated(model)
+    elif shown and found.correlation and found.covariance:
+        yield from _tables(model, shown, found.correlation, found.covariance)
+    if not is_tabled(model):
+        yield from _pairs(model)
+
+
+def _tables(
+    model: Model, shown: list[int], correlation: Matrix, covariance: Matrix
+) -> Iterator[Table]:
     found = model.collinearity
     names = [*map(Names(model).column, found.columns)]
-    if len(names) > _MOST_TABLED_COLUMNS or not (found.correlation and found.covariance):
-        yield _heat_map(model, names)
-        yield from _pairs(model)
-        return
-    correlation, covariance = found.correlation, found.covariance
     if found.response_correlation and found.response_covariance:
+        shown = [*shown, len(names)]
         names.append(response_name(model))
         own = 1.0 if found.response_variance else None
         correlation = [*correlation, [*found.response_correlation, own]]
         covariance = [*covariance, [*found.response_covariance, found.response_variance]]
-    if len(names) < 2:
+    if len(shown) < 2:
         return
+    stubs, left_out = {place: names[place] for place in shown}, many_levels.left_out(model)
     what = (
         _("the model's columns and the response")
         if found.response_correlation
         else _("the columns")
     )
-    notes = [_("Blue is positive and orange negative, darker where stronger.")]
-    if any(value is None for row in correlation for value in row):
+    notes: list[Textual] = [_("Blue is positive and orange negative, darker where stronger.")]
+    if any(value is None for value in (correlation[k][k] for k in shown)):
         notes.append(_(_CONSTANT_NOTE))
     yield _triangle(
         "correlation",
         say(_("Correlations of {what}."), what=what),
-        names,
+        stubs,
         lambda i, j: Number(correlation[i][j], "correlation", shade=correlation[i][j]),
-        notes,
+        [*notes, left_out],
     )
     caption = say(_("Covariances of {what}, with variances on the diagonal."), what=what)
     sds = [(row[index] or 0.0) ** 0.5 for index, row in enumerate(covariance)]
     yield _triangle(
         "covariance",
         caption,
-        names,
+        stubs,
         lambda i, j: Number(covariance[i][j], resolution=sds[i] * sds[j]),
-        [_("The divisor is n − 1.")],
+        [_("The divisor is n − 1."), left_out],
     )
 
 
@@ -75,20 +89,33 @@ def numbered(names: list[str]) -> tuple[list[str], list[str]]:
 def _triangle(
     name: str,
     caption: Text,
-    names: list[str],
+    names: dict[int, str],
     cell: Callable[[int, int], Number],
-    notes: list[str],
+    notes: list[Textual],
 ) -> Table:
-    stubs, headers = numbered(names)
+    stubs, headers = numbered(list(names.values()))
     body: list[list[Textual]] = [
-        [stub, *(cell(i, j) if j <= i else "" for j in range(len(names)))]
-        for i, stub in enumerate(stubs)
+        [stub, *(cell(i, j) if j <= i else "" for j in names)]
+        for i, stub in zip(names, stubs, strict=True)
     ]
     return Table(name, caption, [_("Column"), *headers], body, notes)
 
 
-def _heat_map(model: Model, names: list[str]) -> Figure:
+def _shows_in_colour(model: Model) -> bool:
+    pairs = model.collinearity.strongest_pairs
+    return not pairs or abs(pairs[0].correlation) >= _FAINTEST
+
+
+def _uncorrelated(model: Model) -> Paragraph:
+    sentence = _("No correlation between two of the {count} columns is stronger than {r}.")
     found = model.collinearity
+    strongest = Number(found.strongest_pairs[0].correlation, "correlation")
+    return Paragraph(say(sentence, count=len(found.columns), r=strongest))
+
+
+def _heat_map(model: Model) -> Figure:
+    found = model.collinearity
+    names = [*map(Names(model).column, found.columns)]
     is_named = len(names) <= _MOST_NAMED_COLUMNS
     labels = [f"{name} ({index})" for index, name in enumerate(names, 1)] if is_named else []
     heat = HeatMap(found.correlation or found.correlation_overview or [], len(names), labels)

@@ -7,6 +7,7 @@ from regreport.document.plots import Axis, Intervals, Marker, Plot
 from regreport.document.text import Number, Textual, join, say, sentence
 from regreport.language import _
 from regreport.results.model import Model
+from regreport.sections import many_levels
 from regreport.sections.names import Names
 from regreport.sections.phrases import confidence, limit_headers
 
@@ -17,7 +18,8 @@ def blocks(model: Model) -> Iterator[Block]:
     # One unit of a basis function is no change that a reader could picture.
     bases = {name for term in model.terms if term.kind == "basis" for name in term.inputs}
     curved = {name for term in model.terms if bases & {*term.inputs} for name in term.columns}
-    rows = [row for row in model.ratios if row.term not in curved]
+    crowded = many_levels.columns(model)
+    rows = [row for row in model.ratios if row.term not in curved and row.term not in crowded]
     known = [row for row in rows if row.ratio and row.conf_low and row.conf_high]
     if not known or not model.ratio_kind:
         return
@@ -47,7 +49,7 @@ def blocks(model: Model) -> Iterator[Block]:
         notes.append(_("A dash has no estimate, or is too large to hold."))
     if curved:
         notes.append(_("The columns of curves are left out."))
-    notes.append(names.conditional_note())
+    notes += many_levels.left_out(model), names.conditional_note()
     headers = [_("Term"), kind, *limit_headers(model), _("Change (%)")]
     yield Table("ratios", sentence(kinds), headers, body, notes, mixed_units=True)
 

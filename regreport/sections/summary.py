@@ -7,7 +7,15 @@ from regreport.document.blocks import Block, Facts, Paragraph, Relation
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.model import Model, Results
-from regreport.sections import associations, degrees, effects, findings, generalised, penalty
+from regreport.sections import (
+    associations,
+    degrees,
+    effects,
+    findings,
+    generalised,
+    many_levels,
+    penalty,
+)
 from regreport.sections.collinearity import headline_figures
 from regreport.sections.names import MOST_TERMS, Names, linear_sum
 from regreport.sections.phrases import (
@@ -118,7 +126,8 @@ def _equation(model: Model) -> Relation:
     if len(estimates) > MOST_TERMS and model.penalisation:
         sizes = {c.term: abs(c.per_sd or 0.0) for c in model.coefficients}
         estimates = dict(sorted(estimates.items(), key=lambda item: -sizes[item[0]]))
-    weights = [(names.operand(name), estimate) for name, estimate in estimates.items() if estimate]
+    crowded = many_levels.columns(model)
+    weights = [(names.operand(n), b) for n, b in estimates.items() if b and n not in crowded]
     like = Number(None, "plain", 12)
     sigma = 0.1 if model.generalised else _typical_error(model)
     if sigma:
@@ -129,6 +138,9 @@ def _equation(model: Model) -> Relation:
         digits = math.ceil(math.log10(max([abs(constant), sigma, *terms_sizes]) / sigma)) + 2
         like = Number(None, digits=min(max(digits, 4), 15))
     terms = linear_sum(constant, weights, like)
+    terms += (
+        say(_("+ effects of {term}"), term=names.term(t.name)) for t in many_levels.terms(model)
+    )
     offset = [say("+ {offset}", offset=model.offset)] if model.offset else []
     if model.generalised:
         left = generalised.equation_left(model, model.generalised)

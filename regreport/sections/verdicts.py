@@ -167,15 +167,24 @@ def _under(finding: Finding, model: Model, kind: str, other: Alternative) -> Tex
 
 def _changes(finding: Finding, model: Model, other: Alternative) -> Text:
     names = Names(model)
-    changes = [
-        say(
-            _("{term} ({old} becomes {new})"),
-            term=names.column(c.term),
-            old=Number(c.p_value, "p_clause"),
-            new=Number(p, "p_clause"),
-        )
+    moved = [
+        (names.column(c.term), c.p_value, p)
         for c, p in zip(model.coefficients, other.p_value, strict=True)
         if c.term in finding.values["changed"]
+    ]
+    slopes = [(own, slope) for own in model.level_slopes for slope in own.slopes]
+    for place in finding.values.get("changed_slopes", []):
+        own, slope = slopes[place]
+        # The reference level's slope is a coefficient, and so is named already.
+        if slope is not own.slopes[0]:
+            name = _("the slope of {x} for {level}").format(
+                x=names.column(own.column), level=names.level(own.factor, slope.label)
+            )
+            moved.append((name, slope.p_value, other.slope_p_values[place]))
+    template = _("{term} ({old} becomes {new})")
+    changes = [
+        say(template, term=name, old=Number(old, "p_clause"), new=Number(new, "p_clause"))
+        for name, old, new in moved
     ]
     if not changes:
         return say(_("No conclusion about a single coefficient changes.")) if model.terms else ()

@@ -122,3 +122,14 @@ def test_every_group_gets_hypotheses_that_can_be_read_only_once():
     tested = [fit.report().results.models[0].hypotheses for fit in fits.values()]
     # The slopes of the odd and the even points, by hand, are 1.04 and 0.98.
     close([test.estimate for [test] in tested], [0.04, -0.02])
+
+
+def test_an_index_of_collinearity_shows_each_groups_largest_vif():
+    data = random_frame(60, 3).assign(region=["n", "s"] * 30)
+    index = rr.collinearity("~ x0 + x1 + x2", data, by="region").report().index()
+    expected = [
+        np.linalg.inv(part.filter(like="x").corr()).diagonal().max()
+        for _, part in data.groupby("region")
+    ]
+    close(index.tables["groups"].frame()["Largest VIF"], expected)
+    assert "Collinearity by region" in html_text(index.to_bytes("html"))

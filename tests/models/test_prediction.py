@@ -57,3 +57,17 @@ def test_a_row_off_an_exact_dependency_is_refused():
     close(fit.predict(pd.DataFrame({"x": [30], "z": [60]}))["fitted"], [30.6])
     with pytest.raises(rr.DataError, match=r"left z without an estimate does not hold in row 1"):
         fit.predict(pd.DataFrame({"x": [3], "z": [7]}))
+
+
+def test_a_lasso_predicts_from_the_columns_that_it_kept():
+    data = random_frame(200, 5).assign(g=list("abcd") * 50)
+    fit = rr.lasso("y ~ .", data, penalty=2.0)
+    weights = fit.coefficients["estimate"]
+    kept = weights[weights != 0].index[1:]
+    assert list(kept) == ["x0", "x1", "x2"]
+    expected = weights.iloc[0] + data[kept] @ weights[kept]
+    close(fit.predict(data[kept])["fitted"], expected)
+    new = data.assign(x4=np.nan, g="unseen", x0=data["x0"].where(data.index > 0))
+    close(fit.predict(new)["fitted"], expected.where(data.index > 0))
+    empty = rr.lasso("y ~ .", data, penalty=1e3)
+    close(empty.predict(new)["fitted"], [data["y"].mean()] * 200)

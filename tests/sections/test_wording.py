@@ -228,3 +228,52 @@ def test_an_afternoon_stays_on_its_own_day():
     text = html_text(rr.ols("y ~ poly(x, 2)", data).report().to_bytes("html"))
     assert "at x = 2024-03-01 13:00" in text
     assert "2024-03-02" not in text
+
+
+def two_groups():
+    data = random_frame(80, 1).assign(g=["a", "b"] * 40)
+    return data.assign(x0=data["x0"] + 10, y=data["y"] + data["x0"] * (data["g"] == "b"))
+
+
+@pytest.mark.parametrize("formula", ["y ~ g/x0", "y ~ 0 + g/x0", "y ~ 0 + x0*g"])
+def test_every_spelling_of_separate_slopes_reads_alike(formula):
+    data = two_groups()
+    slopes = re.compile(r"For g = \w: .*?\)")
+    assert len(expected := slopes.findall(summary("y ~ x0*g", data))) == 2
+    assert slopes.findall(summary(formula, data)) == expected
+    assert finding(rr.ols(formula, data), "collinearity").values["kind"] == "centring"
+
+
+@pytest.mark.parametrize(
+    ("formula", "centre"),
+    [
+        ("y ~ 0 + x0*g", lambda d: [d.x0, d.g == "a", (d.x0 - d.x0.mean()) * ((d.g == "b") - 0.5)]),
+        (
+            "y ~ g/x0",
+            lambda d: [d.g == "b", *((d.x0 - d.x0[d.g == k].mean()) * (d.g == k) for k in "ab")],
+        ),
+    ],
+)
+def test_vifs_if_centred_are_those_of_centred_columns(formula, centre):
+    data = two_groups()
+    expected = np.linalg.inv(np.corrcoef(np.array(centre(data), float))).diagonal()
+    close(rr.ols(formula, data).collinearity.column_vif["centred_vif"].dropna(), expected)
+
+
+def test_a_slope_at_one_level_that_hc3_would_overturn_is_named():
+    data = random_frame(120, 1, seed=0).assign(g=["a", "b"] * 60)
+    noise = np.random.default_rng(1).standard_normal(120) * np.where(data["g"] == "b", 4, 0.3)
+    data["y"] = data["x0"] * np.where(data["g"] == "b", 0.36, 5) + noise
+    old, new = (
+        smf.ols("y ~ g/x0", data).fit(cov_type=kind, use_t=True).pvalues["g[b]:x0"]
+        for kind in ("nonrobust", "HC3")
+    )
+    assert old < 0.05 < new
+    assert f"the slope of x0 for g = b (p = {old:.3f} becomes p = {new:.3f})" in summary(
+        "y ~ x0*g", data
+    )
+
+
+def test_a_lone_degree_is_not_called_a_choice():
+    fit = rr.degrees("y ~ x", line(x=[0, 1] * 4))
+    assert "Only degree 1 in x was fitted" in " ".join(str(fit).split())

@@ -17,7 +17,7 @@ import pyreadstat
 import pytest
 
 import regreport as rr
-from tests.support import POTATOES, shared
+from tests.support import POTATOES, ROOT, shared
 
 
 def text(table, sep=",", end="\n", number=str, **options):
@@ -164,3 +164,8 @@ def test_sqlite(case, tmp_path):
     with closing(sqlite3.connect(tmp_path / "data.db")) as connection:
         table.to_sql("trial", connection)
     check(f"sqlite:///{tmp_path}/data.db", query="SELECT * FROM trial")
+
+
+def test_a_sas_data_set_written_by_r():
+    fit = rr.ols("yield ~ rain", ROOT / "tests" / "data" / "potatoes.sas7bdat")
+    assert fit.coefficients.equals(rr.ols("yield ~ rain", POTATOES).coefficients)
