@@ -18,10 +18,10 @@ from regreport.design.roles import Roles
 from regreport.design.rows import Tally, UsedRows
 from regreport.design.variables import Piece, Variable
 from regreport.sources.chunk import Chunk, ColumnType
+from regreport.sources.pack import CACHED_CELLS
 
 T = TypeVar("T")
 
-_BLOCK_CELLS = 2**20
 _FEWEST_BLOCK_ROWS = 2048
 
 
@@ -123,4 +123,4 @@ class Design:
 
     @property
     def block_rows(self) -> int:
-        return max(_BLOCK_CELLS // len(self.names), _FEWEST_BLOCK_ROWS)
+        return max(CACHED_CELLS // len(self.names), _FEWEST_BLOCK_ROWS)

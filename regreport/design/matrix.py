@@ -97,8 +97,6 @@ class WorkingMatrix:
 
     def block(self, rows: Chunk, exact: bool, blank_last: bool = False) -> Floats | DoubleDouble:
         """With `exact`, shifts and products keep 32 digits. New rows leave the response blank."""
-        shape = self.width, len(rows)
-        block: Any = DoubleDouble.zeros(*shape) if exact else _empty(*shape)
         evaluated: dict[Variable, Any] = {}
         powers: dict[tuple[Atom, bool], list[Any]] = {}
 
@@ -118,13 +116,12 @@ class WorkingMatrix:
                 known.append(known[-1] * known[0])
             return known[exponent - 1]
 
-        block[-1] = 0.0
         with np.errstate(all="ignore"):
-            self._plain.fill(block, rows)
+            block: Any = self._plain.block(rows, self.width, exact)
             for index, recipe in self._recipes.items():
                 match recipe:
-                    case _ if blank_last and index == shape[0] - 1:
-                        pass
+                    case _ if blank_last and index == self.width - 1:
+                        block[index] = 0.0
                     case []:
                         block[index] = 1.0
                     case [(atom, 1, False)]:
@@ -151,14 +148,6 @@ class WorkingMatrix:
                     size += abs(self._origins[atom]) * sizes[self._shifts.place_below(column, atom)]
                 errors[column] += exponent * self._rounding.get(atom.variable, 0.0) * size
         return errors
-
-
-def _empty(count: int, length: int) -> Floats:
-    """Each row starts a cache line, but not a power of two after the last, lest they clash."""
-    stride = length // 8 * 8 + 24
-    store = np.empty(count * stride + 8)
-    start = -store.ctypes.data % 64 // 8
-    return store[start : start + count * stride].reshape(count, stride)[:, :length]
 
 
 def _rounding(

@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regreport.arrays import Floats, Integers
+from regreport.arrays import Floats, Integers, padded_rows
 from regreport.numerics.double_double import DoubleDouble
 from regreport.sources.chunk import Chunk, ColumnType
 
@@ -45,14 +45,23 @@ class PlainColumns:
         names = [self.names[k] for k in own]
         return PlainColumns(places, names, self.origins[own], self.roundings[own])
 
-    def fill(self, block: Floats | DoubleDouble, rows: Chunk) -> None:
-        if isinstance(block, DoubleDouble):  # One at a time, so that the steps stay in the cache.
+    def block(self, rows: Chunk, width: int, exact: bool) -> Floats | DoubleDouble:
+        """A working matrix in which only these columns are filled in."""
+        if exact:  # One at a time, so that the steps stay in the cache.
+            pairs = DoubleDouble.zeros(width, len(rows))
             for place, name, origin in zip(self.places, self.names, self.origins, strict=True):
-                block[place] = DoubleDouble.difference(rows.numbers(name), origin)
-            return
+                pairs[place] = DoubleDouble.difference(rows.numbers(name), origin)
+            return pairs
+        if rows.pack and len(self._runs) == 1:
+            [(places, names, origins)] = self._runs
+            if (block := rows.pack.surrender(names, places.start, width - places.stop)) is not None:
+                block[places] -= origins
+                return block
+        block = padded_rows(width, len(rows))[:, : len(rows)]
         for places, names, origins in self._runs:
-            np.concatenate([rows.numbers(name)[None] for name in names], out=block[places])
-            block[places] -= origins
+            own = block[places]
+            np.subtract(rows.stacked(names, spare=own), origins, out=own)
+        return block
 
     def rounding(self, norms: Floats) -> Floats:
         return np.asarray(self.roundings * (norms[self.places] + np.abs(self.origins) * norms[0]))
@@ -79,6 +88,6 @@ def centres(columns: Sequence[Floats]) -> Floats:
     """Each one's mean, taken from its first value so that a constant's is exact."""
     if not columns:
         return np.zeros(0)
-    values = np.array(columns)
+    values = np.concatenate(columns).reshape(len(columns), -1)
     with np.errstate(all="ignore"):
         return np.asarray(values[:, 0] + (values - values[:, :1]).mean(axis=1))

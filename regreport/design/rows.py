@@ -19,6 +19,7 @@ from regreport.design.missing_codes import CODES, refuse_codes
 from regreport.design.roles import Weighting
 from regreport.errors import DataError
 from regreport.sources.chunk import Chunk, Labels, missing
+from regreport.sources.pack import CACHED_CELLS
 from regreport.sources.source import Source
 
 _SCREENED_CELLS = 2**17
@@ -161,7 +162,7 @@ class UsedRows:
         counts: Counter[str] = Counter()
         if self._is_whole:
             return chunk, Tally(len(chunk), len(chunk), counts)
-        usable = None
+        usable, chunk = None, chunk.packed()
         flawed, codes = self._screen(chunk)
         for name in flawed:
             absent = missing(chunk.columns[name])
@@ -191,19 +192,24 @@ class UsedRows:
 
     def _screen(self, chunk: Chunk) -> tuple[list[str], list[str]]:
         """A column's ends show whether any of it is missing, infinite or perhaps a code."""
-        columns = {name: chunk.columns[name] for name in self.required if len(chunk)}
-        numbers = {n: values for n, values in columns.items() if not isinstance(values, Labels)}
-        flawed = {n for n, v in columns.items() if isinstance(v, Labels) and v.codes.min() < 0}
-        codes = []
-        for (name, values), (low, high) in zip(
-            numbers.items(), _ends([*numbers.values()]), strict=True
-        ):
-            if not -math.inf < low <= high < math.inf:
+        if not len(chunk):
+            return [], []
+        columns, numbers, flawed = chunk.columns, [], set()
+        for name in self.required:
+            if not isinstance(values := columns[name], Labels):
+                numbers.append(name)
+            elif values.codes.min() < 0:
                 flawed.add(name)
-                low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-            if (low in CODES or high in CODES) and name not in self._unmeasured:
-                codes.append(name)
-        return [name for name in columns if name in flawed], codes
+        lows, highs = _ends(chunk, numbers)
+        codes = []
+        if not (math.isfinite(sum(lows + highs)) and CODES.isdisjoint(lows + highs)):
+            for name, low, high in zip(numbers, lows, highs, strict=True):
+                if not -math.inf < low <= high < math.inf:
+                    flawed.add(name)
+                    low, high = (end.reduce(chunk.numbers(name)) for end in (np.fmin, np.fmax))
+                if (low in CODES or high in CODES) and name not in self._unmeasured:
+                    codes.append(name)
+        return [name for name in self.required if name in flawed] if flawed else [], codes
 
     def _nothing_usable(self, tally: Tally) -> DataError:
         if not tally.n_read:
@@ -229,12 +235,15 @@ def naming_rows(source: Source) -> Iterator[None]:
         raise DataError(f"{error.what} in {source.place(error.position)}. {error.remedy}") from None
 
 
-def _ends(columns: Sequence[Floats]) -> Iterator[tuple[float, float]]:
+def _ends(chunk: Chunk, names: list[str]) -> tuple[list[float], list[float]]:
     """Several at a time, since threads wait for the interpreter's lock after every call."""
-    step = _SCREENED_CELLS // len(columns[0]) + 1 if columns else 1
-    for start in range(0, len(columns), step):
-        block = np.concatenate(columns[start : start + step]).reshape(-1, len(columns[0]))
-        yield from zip(block.min(axis=1).tolist(), block.max(axis=1).tolist(), strict=True)
+    step = (CACHED_CELLS if chunk.pack else _SCREENED_CELLS) // len(chunk) + 1
+    lows, highs = [], []
+    for start in range(0, len(names), step):
+        block = chunk.stacked(names[start : start + step])
+        lows += block.min(axis=1).tolist()
+        highs += block.max(axis=1).tolist()
+    return lows, highs
 
 
 def _with_weight(rows: Chunk, weighting: Weighting) -> Chunk:

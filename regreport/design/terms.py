@@ -39,6 +39,10 @@ class Terms(Struct, frozen=True):
 
 def expand(formula: Formula, columns: Sequence[str]) -> Terms:
     """Expand the right side. `columns` gives '.' its meaning."""
+    if _is_dot(formula.predictors):  # The usual way to name thousands, which need no algebra.
+        return Terms(
+            True, [(name,) for name in _others(formula, columns, formula.predictors)], [], []
+        )
     expander = _Expander(formula, columns)
     found = sorted(expander.terms(formula.predictors), key=len)
     variables = list(expander.variables)
@@ -78,8 +82,9 @@ class _Expander:
 
     def terms(self, node: Node, removing: bool = False) -> _Terms:
         match node:
-            case Name(".", quoted=False):
-                return self._all_other_columns(node)
+            case Name() if _is_dot(node):
+                names = _others(self._formula, self._columns, node)
+                return {term: None for name in names for term in self._variable(name)}
             case Literal(text="0" | "1"):
                 self.intercept = (node.text == "1") != removing
                 return {}
@@ -120,13 +125,6 @@ class _Expander:
     def _variable(self, node: Node) -> _Terms:
         return {frozenset([self.variables.setdefault(node, len(self.variables))]): None}
 
-    def _all_other_columns(self, dot: Node) -> _Terms:
-        response = self._formula.response
-        taken = set() if response is None else set(names_in(as_column(response, self._columns)))
-        # A column with no name is the row index that R and pandas write.
-        others = (name for name in self._columns if name and name not in taken)
-        return {t: None for name in others for t in self._variable(Name(name, dot.offset, True))}
-
     def _chain(self, node: Chain, removing: bool) -> _Terms:
         terms = self.terms(node.first, removing)
         for operator, operand in node.links:
@@ -157,8 +155,7 @@ class _Expander:
         base = node.first
         while isinstance(base, Call) and base.function == "(":
             base = base.arguments[0]
-        is_dot = isinstance(base, Name) and base.name == "." and not base.quoted
-        if not is_dot and not isinstance(base, Chain):
+        if not _is_dot(base) and not isinstance(base, Chain):
             return self._variable(node)
         order = exponent.value if isinstance(exponent, Literal) else None
         if not isinstance(order, float) or order < 1 or not order.is_integer():
@@ -184,6 +181,21 @@ class _Expander:
                 f"this expands to more than {MOST_TERMS:,} terms. Name the interactions you need.",
                 node,
             )
+
+
+def _is_dot(node: Node) -> bool:
+    return isinstance(node, Name) and node.name == "." and not node.quoted
+
+
+def _others(formula: Formula, columns: Sequence[str], dot: Node) -> list[Name]:
+    """A column with no name is the row index that R and pandas write."""
+    response = formula.response
+    taken = set() if response is None else set(names_in(as_column(response, columns)))
+    return [
+        Name(name, dot.offset, True)
+        for name in dict.fromkeys(columns)
+        if name and name not in taken
+    ]
 
 
 def _has_sum(node: Chain) -> bool:

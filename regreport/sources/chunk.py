@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from regreport.arrays import Floats, Integers, Mask
+from regreport.sources.pack import CACHED_CELLS, Pack
 
 CONTAINERS = "holds lists or other containers, where a model needs one value"
 
@@ -156,7 +157,7 @@ def numeric_type(dtype: Any, values: Any) -> ColumnType:
     return whole_number_type(values)
 
 
-class StoredColumn(Struct, frozen=True):
+class StoredColumn(Struct, frozen=True, gc=False):
     """A whole column in its own storage type, which becomes doubles one chunk at a time."""
 
     type: ColumnType
@@ -185,6 +186,7 @@ class Chunk(Struct, frozen=True):
 
     columns: dict[str, Values]
     positions: Integers
+    pack: Pack | None = None
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -193,6 +195,19 @@ class Chunk(Struct, frozen=True):
         values = self.columns[name]
         assert not isinstance(values, Labels)
         return values
+
+    def packed(self) -> Chunk:
+        """With a pack, if one would fit the cache."""
+        if self.pack or not 0 < len(self) * len(self.columns) <= CACHED_CELLS:
+            return self
+        numbers = {n: v for n, v in self.columns.items() if not isinstance(v, Labels)}
+        return Chunk(self.columns, self.positions, Pack(numbers, len(self))) if numbers else self
+
+    def stacked(self, names: list[str], spare: Floats | None = None) -> Floats:
+        """Numeric columns as rows, to be read only: from the pack, or copied into any `spare`."""
+        if self.pack and (view := self.pack.view(names)) is not None:
+            return view
+        return np.concatenate([self.numbers(name)[None] for name in names], out=spare)
 
     def __getitem__(self, rows: slice | Mask | Integers) -> Chunk:
         columns = {name: values[rows] for name, values in self.columns.items()}

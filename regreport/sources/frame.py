@@ -53,12 +53,14 @@ class Frame(Reader):
     def _read_wide(self, places: Sequence[int]) -> dict[int, StoredColumn]:
         """Plain numbers in bulk: pandas is slower to hand out a short column than to copy it."""
         dtypes, groups = self._frame.dtypes.tolist(), defaultdict(list)
-        for place in places:
+        for place in sorted(places):
             groups[dtypes[place]].append(place)
         stored: dict[int, StoredColumn] = {}
         for dtype, group in groups.items():
             if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
-                values = self._frame.iloc[:, group].to_numpy().T
+                is_run = group[-1] - group[0] + 1 == len(group)  # A slice needs no copy.
+                part = self._frame.iloc[:, slice(group[0], group[-1] + 1) if is_run else group]
+                values = np.ascontiguousarray(part.to_numpy().T)
                 column_type = numeric_type(dtype, values.ravel())
                 stored |= {
                     k: StoredColumn(column_type, v) for k, v in zip(group, values, strict=True)

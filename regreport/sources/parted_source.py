@@ -122,7 +122,11 @@ class PartedSource(Source):
                     yield chunk[max(done - int(chunk.positions[0]), 0) :]
 
     def _map(
-        self, names: Sequence[str], visit: Callable[[Chunk], T], merge: Callable[[T, T], T]
+        self,
+        names: Sequence[str],
+        visit: Callable[[Chunk], T],
+        merge: Callable[[T, T], T],
+        is_packed: bool = False,
     ) -> T:
         if not self.reader.is_remote or not self.count_rows(names):
             with self._progress(names) as advance:

@@ -17,13 +17,14 @@ from regreport.errors import DataChangedError, DataError, suggestion
 from regreport.parallel import map_reduce
 from regreport.progress import progress
 from regreport.sources.chunk import Chunk, ColumnType, Labels, StoredColumn
+from regreport.sources.pack import CACHED_CELLS
 from regreport.sources.reader import Reader
 from regreport.sources.reading import Hint, folded
 
 T = TypeVar("T")
 
 CHUNK_ROWS = 16_384
-_MOST_JOINED, _FEWEST_CHUNKS, _MOST_CHUNK_CELLS = 4, 12, 2**22
+_MOST_JOINED, _FEWEST_CHUNKS = 4, 12
 
 
 class Source:
@@ -139,7 +140,8 @@ class Source:
 
     def places_of(self, names: Sequence[str]) -> list[int]:
         for name in names:
-            self.require(name)
+            if self._has_repeats or name not in self._places:
+                self.require(name)
         return [self._places[name] for name in names]
 
     def place(self, position: int) -> str:
@@ -195,13 +197,14 @@ class Source:
             self._just_checked.add(key)
 
         def visit(chunk: Chunk) -> tuple[T, bytes]:
+            chunk = chunk.packed() if is_checked else chunk
             checksum = _checksum(chunk) if is_checked else b""
             return summarise(chunk), checksum
 
         def join(a: tuple[T, bytes], b: tuple[T, bytes]) -> tuple[T, bytes]:
             return merge(a[0], b[0]), xxhash.xxh3_128_digest(a[1] + b[1])
 
-        result, checksum = self._map(names, visit, join)
+        result, checksum = self._map(names, visit, join, is_packed=is_checked)
         if is_checked and self._checksums.setdefault(key, checksum.hex()) != checksum.hex():
             raise DataChangedError(
                 f"{self.name} has changed since the model was fitted, so its rows no longer match "
@@ -210,19 +213,25 @@ class Source:
         return result
 
     def _map(
-        self, names: Sequence[str], visit: Callable[[Chunk], T], merge: Callable[[T, T], T]
+        self,
+        names: Sequence[str],
+        visit: Callable[[Chunk], T],
+        merge: Callable[[T, T], T],
+        is_packed: bool = False,
     ) -> T:
+        """Chunks that are to be packed are kept short enough for it."""
+
         def at(rows: slice) -> T:
             result = visit(self._chunk(names, rows))
             advance(rows.stop - rows.start)
             return result
 
         with self._progress(names) as advance:
-            return map_reduce(at, self._spans(names), merge)
+            return map_reduce(at, self._spans(names, is_packed), merge)
 
-    def _spans(self, names: Sequence[str]) -> list[slice]:
+    def _spans(self, names: Sequence[str], is_packed: bool = True) -> list[slice]:
         n_rows = self.count_rows(names)
-        return spans(n_rows, chunk_rows(n_rows, len(names)))
+        return spans(n_rows, chunk_rows(n_rows, len(names), is_packed))
 
     def _progress(self, names: Sequence[str]) -> Any:
         return progress(f"Reading {self.name}", self.count_rows(names), "row")
@@ -245,9 +254,10 @@ class Source:
         )
 
 
-def chunk_rows(n_rows: int, n_columns: int) -> int:
+def chunk_rows(n_rows: int, n_columns: int, is_packed: bool = False) -> int:
     """Longer in a long, narrow table, so that threads wait less for the interpreter's lock."""
-    most = min(n_rows // _FEWEST_CHUNKS, _MOST_CHUNK_CELLS // max(n_columns, 1))
+    cells = CACHED_CELLS * (1 if is_packed else _MOST_JOINED)
+    most = min(n_rows // _FEWEST_CHUNKS, cells // max(n_columns, 1))
     return CHUNK_ROWS * min(max(most // CHUNK_ROWS, 1), _MOST_JOINED)
 
 
@@ -258,6 +268,11 @@ def spans(n_rows: int, step: int) -> list[slice]:
 
 def _checksum(chunk: Chunk) -> bytes:
     hasher = xxhash.xxh3_128()
+    if chunk.pack:
+        hasher.update(chunk.pack.content)
     for values in chunk.columns.values():
-        hasher.update(values.codes.tobytes() if isinstance(values, Labels) else values.data)
+        if isinstance(values, Labels):
+            hasher.update(values.codes.tobytes())
+        elif not chunk.pack:
+            hasher.update(values.data)
     return hasher.digest()
