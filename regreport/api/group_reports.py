@@ -224,7 +224,14 @@ def _render(
     except Exception as error:  # Whatever befalls one group, the others are still written.
         cause = str(error) if isinstance(error, RegreportError) else repr(error)
         return replace(group, failure=cause), {}
-    return replace(group, models=snapshots(results), findings=report.findings), files
+    is_weak = any(
+        model.changes.has_few_rows
+        or any(shift.p_value is None for shift in model.changes.coefficients[model.intercept :])
+        for model in report.results.featured
+        if model.changes
+    )
+    done = replace(group, models=snapshots(results), findings=report.findings)
+    return replace(done, is_weakly_tested=is_weak), files
 
 
 def _with_obstacles(groups: list[Group]) -> list[Group]:

@@ -1,5 +1,7 @@
 """Whether a model has changed since its baseline, by more than chance and by enough to matter."""
 
+import math
+
 from regreport.checks.outcome import Outcome
 from regreport.results.changes import Shift
 from regreport.results.findings import Finding, Severity
@@ -10,6 +12,8 @@ FALSE_ALARMS = 0.02
 # Of a coefficient itself, or of the residual SD for one SD of its column.
 _LEAST_COEFFICIENT = 0.05
 _LEAST = {"rows": 0.6, "level": 0.1, "mean": 0.1, "spread": 0.15, "incomplete": 0.05}
+# A thirtyfold change in the response's SD, as from other units.
+_LEAST["scale"] = math.log(30)
 # Tables grow, but a near doubling may be an export that was loaded twice.
 _LEAST_GAIN = 0.9
 

@@ -219,10 +219,11 @@ class UsedRows:
                 "No usable rows: every complete row has the weight 0. Check the weights."
             )
         worst = ", ".join(f"{name!r} in {count:,}" for name, count in tally.missing.most_common(5))
+        which = "chosen rows" if self.source.conditions else "rows"
         return DataError(
-            f"No usable rows: each of the {tally.n_read:,} rows of {self.source.name} lacks a "
-            f"value that the model needs (missing: {worst}). Remove the emptiest column from the "
-            "formula."
+            f"No usable rows: each of the {tally.n_read:,} {which} of {self.source.name} lacks a "
+            f"value that the model needs (missing: {worst}). Supply those values, or remove the "
+            "emptiest column from the formula."
         )
 
 

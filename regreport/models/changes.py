@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import hypot, inf, log, sqrt
+from math import exp, hypot, inf, log, sqrt
 
 import numpy as np
 
-from regreport.numerics.distributions import t_p_values
+from regreport.numerics.distributions import f_p_value, t_p_values
 from regreport.results.changes import Changes, Obstacle, Shift, Snapshot, Weight
 from regreport.results.record import Value, defined
+
+# With fewer, a change of several residual SDs can pass.
+_FEW_ROWS = 12
 
 
 def obstacles(before: Snapshot, after: Snapshot) -> dict[str, Obstacle]:
@@ -83,6 +86,8 @@ def changes(before: Snapshot, after: Snapshot, since: str, n_tests: int) -> Chan
         level=level,
         mean=None if level else _mean(before, after),
         spread=_spread(before, after) if is_same else None,
+        scale=_scale(before, after) if is_same else None,
+        has_few_rows=min(before.n_used, after.n_used) < _FEW_ROWS,
         measures=[
             Shift(key, key, before.measures[key], value)
             for key, value in after.measures.items()
@@ -159,17 +164,36 @@ def _rows(old: int, new: int) -> Shift:
 
 
 def _spread(before: Snapshot, after: Snapshot) -> Shift | None:
-    old, new = (model.measures.get("typical_error") for model in (before, after))
+    """With too many columns to leave any df, that of left-out rows."""
+    is_wide = after.is_penalised and min(before.df or 0, after.df or 0) <= 1
+    old, new = (
+        sqrt(m.measures.get("loocv_mse") or m.measures.get("cv_mse", 0.0))
+        if is_wide
+        else m.measures.get("typical_error")
+        for m in (before, after)
+    )
     if not old or not new:
         return None
     # Heavy tails make a variance unsteady, and a sample tends to understate them.
     kurtosis = 1 + 2 * max(
         0.0, *(2.0 if m.excess_kurtosis is None else m.excess_kurtosis for m in (before, after))
     )
-    dfs = [model.df or model.n_used for model in (before, after)]
+    dfs = [model.n_used if is_wide else model.df or model.n_used for model in (before, after)]
     error = sqrt(sum((2 + kurtosis) / df for df in dfs)) / 2
     change = log(new / old)
-    return Shift("spread", "", old, new, *_test(change, error, min(dfs)), abs(change))
+    key = "cv_spread" if is_wide else "spread"
+    return Shift(key, "", old, new, *_test(change, error, min(dfs)), abs(change))
+
+
+def _scale(before: Snapshot, after: Snapshot) -> Shift | None:
+    """The response's SD, by the F test. It shows a change of units in even a few rows."""
+    old, new = before.response_sd, after.response_sd
+    if not old or not new:
+        return None
+    larger, smaller = (before, after) if old > new else (after, before)
+    size = abs(log(new / old))
+    p_value = 2 * f_p_value(exp(min(2 * size, 700)), larger.n_used - 1, smaller.n_used - 1)
+    return Shift("scale", "", old, new, None, defined(min(p_value, 1.0)), size)
 
 
 def _incomplete(before: Snapshot, after: Snapshot) -> Shift:

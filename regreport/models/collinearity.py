@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import exp, inf, nan, sqrt
 
@@ -11,7 +11,6 @@ import numpy as np
 
 from regreport.arrays import Floats, Integers
 from regreport.design.coding import CodedTerm
-from regreport.design.variables import Variable
 from regreport.models.columns import Columns
 from regreport.models.solution import Solution, Triangle
 from regreport.numerics.collinear import UnitFactor
@@ -117,6 +116,9 @@ class CollinearityAnalysis:
         table = np.full((self._size, 3), nan)
         vif = self._unit.vif
         table[self._kept - 1] = np.column_stack([vif, 1 / vif, self._centred_unit.vif])
+        nested = (self._design.pieces[c] for term in self._nested for c in term.columns)
+        if any(sum(p.power for p in pieces if p.level is None) > 1 for pieces in nested):
+            table[:, 2] = nan  # Centring within levels would take another pass.
         return [ColumnVif(n, *row) for n, row in zip(self.names, defined_list(table), strict=True)]
 
     def belsley(self, centred: bool, most: int | None = None) -> Belsley:
@@ -228,18 +230,21 @@ class CollinearityAnalysis:
             else (self._centred.columns, solution.means)
         )
         r = design.matrix.centring(means).inverse_columns(r)[np.ix_(self._kept, self._kept)]
-        for levels, slopes in self._nested_slopes():
-            r[:, slopes] -= r[:, levels] @ np.linalg.lstsq(r[:, levels], r[:, slopes])[0]
+        for term in self._nested:  # Its numbers are centred within each level.
+            own = self._places([term])
+            lower = self._places(t for t in design.terms if {*t.variables} < {*term.variables})
+            r[:, own] -= r[:, lower] @ np.linalg.lstsq(r[:, lower], r[:, own])[0]
         return UnitFactor.of(r, np.linalg.inv(r))
 
-    def _nested_slopes(self) -> Iterator[tuple[list[int], list[int]]]:
-        """The columns of g and of g:x in g/x, where x is centred within each level."""
-        earlier: dict[frozenset[Variable], CodedTerm] = {}
-        for term in self._design.terms:
-            factors = frozenset(v for v in term.variables if v.kind == "factor")
-            if factors in earlier and not any(term.contrasts):
-                yield self._places([earlier[factors]]), self._places([term])
-            earlier[frozenset(term.variables)] = term
+    @cached_property
+    def _nested(self) -> list[CodedTerm]:
+        """As g:x in g/x: numbers with a slope of their own at every level."""
+        return [
+            term
+            for term in self._design.coding.compound_terms
+            if not any(term.contrasts)
+            and 0 < sum(v.kind == "factor" for v in term.variables) < len(term.variables)
+        ]
 
     def _between_inputs_vif(self) -> float:
         families: dict[frozenset[str], list[CodedTerm]] = {}

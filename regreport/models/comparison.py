@@ -114,11 +114,12 @@ def _nested(
 
 
 def _likelihood_ratio(smaller: Model, larger: Model, fit: Generalised) -> float:
-    """Undefined with robust errors or Firth's penalty, under which it is not χ²."""
+    """Undefined with robust errors, separation or Firth's penalty, under which it is not χ²."""
     key, scale = (
         ("log_likelihood", -0.5) if fit.family.has_unit_dispersion else ("deviance", fit.sigma**2)
     )
     before, after = smaller.statistics[key], larger.statistics[key]
-    if before is None or after is None or fit.firth or fit.options.vcov != "classical":
+    is_chi_squared = not (fit.firth or fit.separation) and fit.options.vcov == "classical"
+    if before is None or after is None or not is_chi_squared:
         return nan
     return float(max((before - after) / (scale or nan), 0.0))

@@ -24,6 +24,8 @@ from regreport.sources.chunk import Values
 
 _CURVE_POINTS = 241
 _MOST_LINES = 6
+# A level's line spans its own rows, among at most this many.
+_RANGE_ROWS = 20_000
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LOSS_MULTIPLES = (1.1, 1.5, 2.0, 3.0, 5.0)
@@ -35,21 +37,29 @@ def effect(fit: Fitted, column: str, totals: Totals, binned: bool) -> Effect | N
     factors = fit.design.factor_columns
     partners = (name for t in fit.design.terms if column in t.inputs for name in t.inputs)
     for name in (n for n in partners if n in factors and len(factors[n].levels) <= _MOST_LINES):
-        by_level = {}
+        by_level, rows = {}, fit.design.rows.sample(_RANGE_ROWS)
+        codes = factors[name].codes(rows)
         for code, level in enumerate(factors[name].levels):
             held = {name: factors[name].column(np.full(_CURVE_POINTS, code))}
-            if curve := partial_curve(fit, column, totals, binned, held):
+            own = rows.numbers(column)[codes == code]
+            ends = (own.min(), own.max()) if len(own) and np.ptp(own) else None
+            if curve := partial_curve(fit, column, totals, binned, held, ends):
                 by_level[level] = curve
         return Effect(column, average, name, by_level)
     return Effect(column, average)
 
 
 def partial_curve(
-    fit: Fitted, column: str, totals: Totals, binned: bool, held: Mapping[str, Values] | None = None
+    fit: Fitted,
+    column: str,
+    totals: Totals,
+    binned: bool,
+    held: Mapping[str, Values] | None = None,
+    ends: tuple[float, float] | None = None,
 ) -> FittedCurve | None:
     """Over one input's range with the others typical, or None if the model is undefined in it."""
     extent: Moments = totals["moments", column]
-    low, high = extent.low, extent.high
+    low, high = ends or (extent.low, extent.high)
     if binned and low < high:  # The ends are single rows' values, so move in to round ones.
         unit = 10 ** np.floor(np.log10((high - low) / 10))
         low, high = unit * np.ceil(low / unit), unit * np.floor(high / unit)

@@ -60,6 +60,14 @@ class Fitted(ABC):
         """Those of the source on which a prediction depends."""
         return self.design.predictor_columns
 
+    @cached_property
+    def stand_ins(self) -> Chunk:
+        """A copy of one fitted row, in the columns that make no difference."""
+        if not (spare := {*self.design.predictor_columns} - {*self.needed_columns}):
+            return Chunk({}, np.arange(0))
+        row = self.design.rows.first()[np.zeros(1, int)]
+        return Chunk({name: row.columns[name] for name in spare}, row.positions)
+
     @property
     def sds(self) -> Floats:
         """Those that standardise the weights."""

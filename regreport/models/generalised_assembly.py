@@ -77,7 +77,10 @@ class GeneralisedModel(InferenceModel):
         effects, averaged = marginal_effects(fit) if family.base == "binomial" else ([], 0)
         work = len(fit.design.terms) * fit.base.tally.n_used * len(fit.design.names) ** 2
         has_table = work <= _MOST_DEVIANCE_WORK and fit.optimum.converged and not fit.firth
-        is_binary = family.base == "binomial" and fit.design.classes is not None
+        # Outcomes of 0 or 1, such as deaths in person-time, say nothing of dispersion.
+        is_binary = fit.design.classes is not None or (
+            family.base == "poisson" and self._largest_response() <= 1
+        )
         df = fit.n - (fit.separation.count if fit.separation else 0) - len(fit.solution.own.kept)
         ratio = nan if is_binary or np.isnan(fit.sigma) or df < 1 else fit.rss / df
         unusual = (
@@ -109,6 +112,12 @@ class GeneralisedModel(InferenceModel):
             largest_cooks_distance=unusual[0].cooks_distance if unusual else None,
             curve=self._curvature.test(self.totals)[1] if self._curvature else None,
         )
+
+    def _largest_response(self) -> float:
+        design = self.fit.design
+        response = design.response
+        assert response is not None
+        return design.total(lambda rows: float(response.values(rows).max()), max)
 
     @cached_property
     def _curvature(self) -> Curvature | None:

@@ -116,7 +116,10 @@ class LeastSquares(Fitted):
     def tested(
         self, estimates: Floats, rows: Floats, covariance: Covariance | None = None
     ) -> list[Floats]:
-        """Errors, t, p and limits of the estimates that are each row's product with the effects."""
+        """Errors, t, p and limits of the estimates that are each row's product with the effects.
+
+        Another `covariance` must have the same degrees of freedom for its limits to hold.
+        """
         covariance = covariance or self.covariance
         errors = np.where(np.isnan(estimates), nan, covariance.errors(rows))
         t = np.full(len(errors), nan) if self.degeneracy else estimates / errors

@@ -41,8 +41,10 @@ class AdjustedMeans:
             )
         except BadValueError as error:
             raise DataError(f"There are no adjusted means: {error.what} at the means.") from None
-        self._means = np.where((projection.broken > 0) | np.isnan(fit.estimates).all(), nan, means)
-        self._scores = projection.scores.T
+        # Arbitrary where a row is off an exact dependency, though a difference may not be.
+        self._fitted = np.where(np.isnan(fit.estimates).all(), nan, means)
+        self._means = np.where(projection.broken > 0, nan, self._fitted)
+        self._scores, self._breaches = projection.scores.T, projection.breaches
 
     def means(self) -> list[Estimate]:
         means, errors = self._means, self._errors(self._means, self._scores)
@@ -71,10 +73,12 @@ class AdjustedMeans:
                 f"Contrasts are for factors of up to {_MOST_COMPARED_LEVELS} levels. Use means()."
             )
         earlier, later = np.triu_indices(len(levels), 1)
-        differences = self._means[later] - self._means[earlier]
+        differences = self._fitted[later] - self._fitted[earlier]
+        for breach in self._breaches:
+            differences[~np.isclose(breach[later], breach[earlier], rtol=1e-9, atol=1)] = nan
         errors = self._errors(differences, self._scores[later] - self._scores[earlier])
         t = differences / np.where(errors > 0, errors, nan)
-        groups = int(np.isfinite(self._means).sum())
+        groups = len(np.union1d(*(ends[np.isfinite(differences)] for ends in (earlier, later))))
         p_values, critical = distributions.simultaneous(
             t, fit.covariance.df, fit.level, groups, adjust
         )

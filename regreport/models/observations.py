@@ -12,7 +12,7 @@ import numpy as np
 from regreport.arrays import Floats, Integers
 from regreport.design.roles import Weighting
 from regreport.design.rows import UsedRows, naming_rows
-from regreport.errors import DataError
+from regreport.errors import DataError, listing, suggestion
 from regreport.models.extent import Extent
 from regreport.models.fitted import Fitted, Predictor, Table
 from regreport.models.least_squares import LeastSquares
@@ -58,7 +58,7 @@ class Predictions:
     ) -> None:
         self._fit, self._rows = fit, _new_rows(fit, source, interval)
         self._interval, self._extent, self._predictor = interval, extent, predictor
-        self._stand_ins = _stand_ins(fit)
+        self._stand_ins = fit.stand_ins
         self.size = source.count_rows(self._rows.columns)
 
     def whole(self) -> Table:
@@ -93,17 +93,10 @@ class Predictions:
         return table
 
 
-def _stand_ins(fit: Fitted) -> Chunk:
-    """A fitted row's values for the columns that make no difference."""
-    if not (spare := {*fit.design.predictor_columns} - {*fit.needed_columns}):
-        return Chunk({}, np.arange(0))
-    row = fit.design.rows.first()[:1]
-    return Chunk({name: row.columns[name] for name in spare}, row.positions)
-
-
 def _new_rows(fit: Fitted, source: Source, interval: str | None) -> UsedRows:
     design = fit.design
     names = fit.needed_columns
+    _require_columns(fit, source)
     for name, found in source.types(names).items():
         had, has = design.types[name].contents, found.contents
         if had != has and name not in design.factor_columns:
@@ -114,6 +107,18 @@ def _new_rows(fit: Fitted, source: Source, interval: str | None) -> UsedRows:
             )
     carried, weighting = source.column_names[:1] * (not names), _precision(fit, source, interval)
     return UsedRows(source, names, carried, weighting, levels=design.factor_columns)
+
+
+def _require_columns(fit: Fitted, source: Source) -> None:
+    """Another column of the fitted data is no misspelling, however alike their names."""
+    if not source.column_names:
+        raise DataError(f"{source.name} has no columns. Give the rows to be predicted.")
+    if absent := [name for name in fit.needed_columns if name not in source]:
+        strangers = [n for n in source.column_names if n and n not in fit.design.rows.source]
+        hint = suggestion(absent[0], strangers, "other columns") if strangers else "Add them."
+        raise DataError(
+            f"{source.name} has no column {listing(absent)}, which the model needs. {hint}"
+        )
 
 
 def _precision(fit: Fitted, source: Source, interval: str | None) -> Weighting | None:

@@ -14,6 +14,8 @@ from regreport.sources.chunk import Chunk
 _LEVERAGE_GAP = 50 * np.finfo(float).eps
 # A new row may break an exact dependency by this share of the columns' size.
 _ESTIMABLE_GAP = 1e-7
+# For a column of zeros.
+_LEAST_GAP = 1e-150
 
 
 class Projection:
@@ -32,7 +34,9 @@ class Projection:
         parts = factor.residuals(block)
         self.block: Floats = block.high if isinstance(block, DoubleDouble) else block
         self.positions = rows.positions
-        self.broken = self._broken(parts) if new else np.zeros(0, np.intp)
+        self._aliased = np.flatnonzero(~factor.kept[1:-1]) + 1 if new else np.zeros(0, np.intp)
+        # How far each row is off each exact dependency, in units of what is allowed.
+        self.breaches = parts[self._aliased] / self._allowances()[:, None]
         self.residual = parts[-1].copy()
         self.scores = parts[:-1]
         self.scores *= factor.inverse_pivots[:-1, None]
@@ -53,15 +57,20 @@ class Projection:
                 "The fitted data says nothing about such a row. Leave it out, or drop a term.",
             )
 
-    def _broken(self, parts: Floats) -> Integers:
+    @property
+    def broken(self) -> Integers:
+        if not len(self._aliased):
+            return np.zeros(len(self.positions), np.intp)
+        is_off = np.abs(self.breaches) > 1
+        return np.where(is_off.any(axis=0), self._aliased[is_off.argmax(axis=0)], 0)
+
+    def _allowances(self) -> Floats:
         solution, factor = self._solution, self._solution.own.factor
-        broken = np.zeros(parts.shape[1], np.intp)
-        mean_weight = solution.total_weight / solution.tally.n_used
-        for column in np.flatnonzero(~factor.kept[1:-1])[::-1] + 1:
-            size = np.abs(factor.relations.high[:, column]) @ factor.norms
-            gap = (factor.noise[column] + _ESTIMABLE_GAP * size) / np.sqrt(mean_weight)
-            broken[np.abs(parts[column]) > gap] = column
-        return broken
+        sizes = factor.norms @ np.abs(factor.relations.high[:, self._aliased])
+        gaps = factor.noise[self._aliased] + _ESTIMABLE_GAP * sizes
+        return np.asarray(
+            np.maximum(gaps / np.sqrt(solution.total_weight / solution.tally.n_used), _LEAST_GAP)
+        )
 
 
 class FittedRows(Projection):

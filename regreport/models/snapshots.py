@@ -93,12 +93,15 @@ def _unpenalised(model: Model) -> list[tuple[Value, Value]]:
     """Penalised weights have no errors, so those of least squares are tested, where it has any."""
     assert model.penalisation is not None
     pairs: list[tuple[Value, Value]] = [(c.estimate, None) for c in model.coefficients]
-    found = model.penalisation
+    found, moved = model.penalisation, 0.0
     if found.unpenalised and found.unpenalised_errors:
         rows = zip(model.columns, found.unpenalised, found.unpenalised_errors, strict=True)
         for place, (column, weight, error) in enumerate(rows, model.intercept):
             if weight is not None and error and column.sd:
+                moved += ((pairs[place][0] or 0.0) - weight / column.sd) * column.mean
                 pairs[place] = weight / column.sd, error / column.sd
+    if model.intercept:
+        pairs[0] = (pairs[0][0] or 0.0) + moved, None
     return pairs
 
 

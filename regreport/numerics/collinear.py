@@ -102,7 +102,10 @@ def _log_volume(columns: Floats) -> float:
 
 
 def _select(candidates: Floats, target: Floats, goal: float) -> list[int]:
-    """Forward selection, until no more than `goal` of the target's variance is left."""
+    """Forward selection, until no more than `goal` of the target's variance is left.
+
+    If that takes very many, all are chosen.
+    """
     chosen: list[int] = []
     while len(chosen) < min(candidates.shape[1], _MOST_PARTNERS) and target @ target > goal:
         lengths = np.maximum(np.linalg.norm(candidates, axis=0), _SMALLEST_SHARE)
@@ -112,4 +115,4 @@ def _select(candidates: Floats, target: Floats, goal: float) -> list[int]:
         direction = candidates[:, chosen[-1]] / lengths[chosen[-1]]
         target = target - direction * (direction @ target)
         candidates = candidates - np.outer(direction, direction @ candidates)
-    return sorted(chosen)
+    return sorted(chosen) if target @ target <= goal else list(range(candidates.shape[1]))

@@ -23,6 +23,7 @@ _MOST_NAME_CHARACTERS = 31
 _WIDTHS = 10, 50
 _CHECK_WIDTHS = 20, 10, 28, 90
 _HEADER_ROW = 1
+_OPENING = ("changes", "summary")
 _FIRST_DATE = datetime.datetime(1900, 3, 1)
 
 Look = Callable[..., Any]
@@ -57,9 +58,16 @@ def _contents(sheet: Any, pages: Pages, names: dict[Table, str], look: Look) -> 
     )
     lines = [*filter(None, map(plain, [document.subtitle, pages.setup.author, document.byline]))]
     opening = (
-        block for section in document.sections if not section.title for block in section.blocks
+        block
+        for section in document.sections
+        if section.name in _OPENING or not section.title
+        for block in section.blocks
     )
-    lines += (plain(block.text) for block in opening if isinstance(block, Paragraph))
+    lines += (
+        plain(block.text)
+        for block in opening
+        if isinstance(block, Paragraph) and block.role != "lead"
+    )
     for row, line in enumerate(lines, 1):
         sheet.write_string(row, 0, line)
     owners = {

@@ -122,6 +122,8 @@ def _draw_marker(marker: plots.Marker, axes: Axes) -> None:
         va="top",
         size=7,
         color=palette.MUTED,
+        # Another marker's line would cut it.
+        bbox={"facecolor": "white", "linewidth": 0, "pad": 0.3} if len(axes.texts) else None,
     )
 
 

@@ -148,6 +148,10 @@ def panels(
     spares = [own_room - sum(column.width + _GAP for column in [stub, *group]) for group in groups]
     filled = [{k for c in group for k, cell in enumerate(c.cells) if cell.head} for group in groups]
     filled[0] |= set(range(len(table.rows))).difference(*filled)
+    for shown in filled:  # A row with no name goes on from the one above.
+        for place in reversed(range(1, len(table.rows))):
+            if place in shown and not stub.cells[place].head:
+                shown.add(place - 1)
     return [
         Panel([stub, *group], spare, sorted(shown), is_small)
         for group, spare, shown in zip(groups, spares, filled, strict=True)

@@ -4,18 +4,18 @@ import datetime
 import functools
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import typst
 
 from regreport.document.plots import Picture
 from regreport.errors import OutputError
-from regreport.language import current
 
 # In pixels for each inch.
 FOR_PRINT, FOR_LOGOS = 300, 600
 _MISSING_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
+_FONT_CHOICE = re.compile(r'\bfont:\s*(\([^)]*\)|"[^"]*")')
 _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "FULLWIDTH", "IDEOGRAPHIC")
 _BEYOND_OWN_FONT = re.compile("[^\0-\u017fΑ-ω–—‘’“”†…\u202f⁰⁴-⁹⁻−√∞≈]")
 # Of those, the characters that some installed font has.
@@ -75,19 +75,21 @@ def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> bytes:
     except typst.TypstError as error:
         if missing := _MISSING_GLYPH.search(error.message):
             raise _no_font(missing[1]) from None
-        raise TypesettingError(error.message, _line_of(error.diagnostic, source)) from None
-    for warning in warnings:
-        # Typst would put another font in its place. Ours for a script are only preferences.
-        family = warning.message.partition("unknown font family: ")[2]
-        if family and family not in map(str.lower, current().fonts):
-            problem = f"the font {family!r} is not installed. Install it, or name another"
-            raise TypesettingError(problem, _line_of(warning.diagnostic, source))
+        place = re.search(r"main\.typ:(\d+):", error.diagnostic)
+        line = source.split("\n")[int(place[1]) - 1] if place else ""
+        raise TypesettingError(error.message, line) from None
+    _require_fonts(source, [warning.message for warning in warnings])
     return bytes(made[0] if isinstance(made, list) else made)
 
 
-def _line_of(diagnostic: str, source: str) -> str:
-    place = re.search(r"main\.typ:(\d+):", diagnostic)
-    return source.split("\n")[int(place[1]) - 1] if place else ""
+def _require_fonts(source: str, warnings: Sequence[str]) -> None:
+    """Where none of a template's choices is installed, Typst would put another in its place."""
+    unknown = {warning.partition("unknown font family: ")[2] for warning in warnings} - {""}
+    for choice in _FONT_CHOICE.finditer(source) if unknown else ():
+        names = re.findall('"([^"]+)"', choice[1])
+        if names and unknown.issuperset(map(str.lower, names)):
+            problem = f"the font {names[0]!r} is not installed. Install it, or name another"
+            raise TypesettingError(problem, choice[0])
 
 
 def _no_font(text: str) -> OutputError:

@@ -99,6 +99,9 @@ class Changes(Record, frozen=True, kw_only=True):
     level: Shift | None = None
     mean: Shift | None = None
     spread: Shift | None = None
+    # The SD of the response.
+    scale: Shift | None = None
+    has_few_rows: bool = False
     measures: list[Shift] = []
     new_findings: list[str] = []
     cleared_findings: list[str] = []

@@ -21,6 +21,8 @@ class Group(Record, frozen=True):
     models: list[Snapshot] = []
     findings: list[Finding] = []
     obstacles: list[dict[str, Obstacle]] = []
+    # Some slope could not be held against the baseline, or the rows are very few.
+    is_weakly_tested: bool = False
 
 
 class GroupIndex(Record, frozen=True):

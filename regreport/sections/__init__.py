@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from regreport.document.blocks import Block, Document, Heading, Section
-from regreport.document.text import Textual, say
+from regreport.document.blocks import Block, Document, Heading, Paragraph, Section
+from regreport.document.text import Textual, join, say
 from regreport.language import N_, _, ngettext
 from regreport.results.model import Model, Results
 from regreport.sections import (
@@ -88,7 +88,10 @@ def _several(models: list[Model], results: Results) -> list[Section]:
         sections += _sections(shared, results, ["data"])
     own = [name for name in SECTIONS if name != "method" and (name != "data" or not shared)]
     for number, model in enumerate(models, 1):
-        parts = (part for part in _sections(model, results, own) if part.blocks)
+        parts = [part for part in _sections(model, results, own) if part.blocks]
+        if (twin := next(m for m in models if _overlap(m) == _overlap(model))) is not model:
+            pointer = [Paragraph(say(_("This is the same as for {name}."), name=twin.name))]
+            parts = [replace(p, blocks=pointer) if p.name == "collinearity" else p for p in parts]
         blocks = [block for part in parts for block in (Heading(part.title), *part.blocks)]
         sections.append(Section(f"model-{number}", model.name, blocks))
     if "method" in results.sections:
@@ -96,11 +99,18 @@ def _several(models: list[Model], results: Results) -> list[Section]:
     return sections
 
 
+def _overlap(model: Model) -> tuple[object, ...]:
+    """All that the section on collinearity shows."""
+    return model.collinearity, model.plots.contours, model.response, bool(model.penalisation)
+
+
 def _appendix(models: list[Model], results: Results) -> list[Section]:
     blocks: list[Block] = []
-    for model in models if "coefficients" in results.sections else []:
+    for number, model in enumerate(models if "coefficients" in results.sections else [], 1):
         for table in coefficients.appendix(model):
-            blocks += [Heading(model.name), table] if len(models) > 1 else [table]
+            caption = join([say(_("{name}:"), name=model.name), table.caption])
+            own = replace(table, name=f"model-{number}-{table.name}", caption=caption)
+            blocks.append(own if len(models) > 1 else table)
     return [Section("appendix", _("Appendix"), blocks)] if blocks else []
 
 

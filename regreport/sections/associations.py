@@ -30,24 +30,29 @@ def _thin(model: Model) -> set[str]:
 
 def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list[Text]:
     """On all but the terms that earlier sentences have `told` of."""
-    names, unsound = Names(model), unquotable(model)
+    names = Names(model)
     skipped = {*told, *untested(model)}
     tests = (t for t in model.term_tests if t.p_value is not None and t.term not in skipped)
     clear = {test.term: is_clear(model, test.p_value) for test in tests}
-    terms = [t for t in terms if t.name in clear and set(t.columns) - unsound]
+    terms = [t for t in terms if t.name in clear]
     products = [term for term in terms if term.kind == "interaction"]
     interactions = [term for term in products if _has_margins(model, term)]
     # That one power of several, or one part of a clear product, is unclear settles nothing.
     uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
     unsettled = {name for term in products if clear[term.name] for name in term.inputs}
     unsettled |= {name for name, count in uses.items() if count > 1}
+    # Nor does a straight line, where a check finds a curve.
+    bent = {name for f in model.findings if f.code == "nonlinearity" for name in f.terms}
+    unsettled |= {name for t in model.terms if not bent.isdisjoint(t.columns) for name in t.inputs}
 
     def subject(term: Term) -> str:
         is_curve = term.kind in ("basis", "powers") or uses[term.inputs[0]] > 1
         return term.inputs[0] if is_curve and len(term.inputs) == 1 else names.term(term.name)
 
     single = [term for term in terms if term.kind != "interaction"]
-    found = list(dict.fromkeys(subject(term) for term in single if clear[term.name]))
+    # As x in g/x, which has no term of its own.
+    nested = (name for t in products if clear[t.name] for name in t.inputs if name not in uses)
+    found = list(dict.fromkeys([*(subject(t) for t in single if clear[t.name]), *nested]))
     absent = [subject(t) for t in single if not clear[t.name] and not unsettled & {*t.inputs}]
     is_adjusted = len(model.terms) > 1
     groups = [

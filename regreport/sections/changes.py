@@ -21,6 +21,8 @@ _TOPICS = {
     "level": N_("the fit at the baseline's mean predictors"),
     "mean": N_("the mean of the response"),
     "spread": N_("the residual SD"),
+    "cv_spread": N_("the typical error on left-out rows"),
+    "scale": N_("the SD of the response"),
     "incomplete": N_("the share of rows left out"),
     "is_redefined": N_("the model itself"),
 }
@@ -68,7 +70,7 @@ def drift(finding: Finding, model: Model) -> Text:
         else _("Check the data, and how it is collected, before relying on either result.")
     )
     topics = [_named(shift) for shift in changes.coefficients if shift.key in finding.terms]
-    topics += [_(_TOPICS[key]) for key in finding.values["others"]]
+    topics += [_topic(changes, key) for key in finding.values["others"]]
     what = say(
         _("Since {day}, these have changed: {topics}."),
         day=day_name(changes.since),
@@ -77,11 +79,15 @@ def drift(finding: Finding, model: Model) -> Text:
     return join([what, advice])
 
 
+def _topic(changes: Changes, key: str) -> str:
+    return _(_TOPICS[shift.key if isinstance(shift := changes[key], Shift) else key])
+
+
 def _moves(changes: Changes, finding: Finding) -> Text:
     shifts = {shift.key: shift for shift in changes.coefficients}
     named = [(_named(shifts[term]), shifts[term]) for term in finding.terms[:_MOST_NAMED]]
     others = [key for key in finding.values["others"] if key != "is_redefined"]
-    named += [(_(_TOPICS[key]), changes[key]) for key in others]
+    named += [(_topic(changes, key), changes[key]) for key in others]
     if not named:
         return ()
     moves = [
@@ -130,6 +136,8 @@ def _verdict(changes: Changes, finding: Finding | None) -> Text:
             else _("No material change was found since the baseline of {day}.")
         )
         sentences.append(say(template, day=day_name(changes.since)))
+        if changes.has_few_rows:
+            sentences.append(_("With so few rows, even a large one could be missed."))
     if changes.conditions is not None:
         chosen = all_of(changes.conditions) or _("no condition")
         sentences.append(
@@ -153,7 +161,7 @@ def _findings(changes: Changes, titles: dict[str, str]) -> Text:
 def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
     shifts = changes.coefficients
     if len(shifts) > _MOST_COEFFICIENTS:
-        shifts = sorted(shifts, key=lambda s: (-abs(s.z or 0.0), not (s.before or s.after)))
+        shifts = sorted(shifts, key=lambda s: (-abs(s.z or 0.0), -_relative_gap(s)))
         shifts = shifts[:_MOST_COEFFICIENTS]
     body = [_row(shift, shift.key in moved) for shift in shifts]
     width = 5 if any(row[-1] for row in body) else 4
@@ -165,7 +173,9 @@ def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
     ]
     if model.penalisation:
         notes.append(
-            _("Penalised weights have no errors, so those tested are the ones with no penalty.")
+            _("Penalised weights have no errors, so these are the ones with no penalty.")
+            if any(shift.z is not None for shift in shifts)
+            else _("Penalised weights have no errors to be tested by.")
         )
     if len(shifts) < len(changes.coefficients):
         notes.append(_("Only the clearest changes are shown."))
@@ -174,6 +184,10 @@ def _coefficients(model: Model, changes: Changes, moved: list[str]) -> Table:
     return Table(
         "changes", caption, headers, [row[:width] for row in body], notes, mixed_units=True
     )
+
+
+def _relative_gap(shift: Shift) -> float:
+    return shift.gap / (abs(shift.before or 0.0) + abs(shift.after or 0.0) or 1.0)
 
 
 def _row(shift: Shift, has_moved: bool) -> list[Textual]:

@@ -8,6 +8,7 @@ from regreport.document.text import Number, Textual, join, say
 from regreport.language import _
 from regreport.results.generalised import Classification, Generalised
 from regreport.results.model import Model, Results
+from regreport.sections import many_levels
 from regreport.sections.clouds import curves_over_data
 from regreport.sections.labels import labeller
 from regreport.sections.phrases import limit_headers, rows
@@ -38,7 +39,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     yield _curves(classes)
     yield _confusion(found, classes)
     if any(row.estimate is not None for row in found.marginal_effects):
-        yield _marginal_effects(model, found)
+        table = _marginal_effects(model, found)
+        yield from [table] if table.rows else []
 
 
 def _sigmoid(model: Model, classes: Classification) -> Iterator[Figure]:
@@ -124,7 +126,9 @@ def _confusion(found: Generalised, classes: Classification) -> Table:
 def _marginal_effects(model: Model, found: Generalised) -> Table:
     label = labeller(model)
     body: list[list[Textual]] = []
-    for row in found.marginal_effects:
+    crowded = tuple(f"{t.inputs[0]} = " for t in many_levels.terms(model) if t.kind == "factor")
+    shown = [row for row in found.marginal_effects if not label(row.label).startswith(crowded)]
+    for row in shown:
         values = row.estimate, row.std_error, row.conf_low, row.conf_high
         body.append([label(row.label), *(Number(v, resolution=row.std_error) for v in values)])
     notes = [
@@ -134,9 +138,11 @@ def _marginal_effects(model: Model, found: Generalised) -> Table:
                 "reference, averaged over {rows}."
             ),
             rows=rows(found.marginal_rows),
-        )
+        ),
+        say(_("They are a random sample.")) if found.marginal_rows < model.data.n_used else (),
+        many_levels.left_out(model) if crowded else (),
     ]
-    if any(row.estimate is None for row in found.marginal_effects):
+    if any(row.estimate is None for row in shown):
         notes.append(say(_("A dash cannot be estimated.")))
     return Table(
         "marginal-effects",

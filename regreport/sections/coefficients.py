@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Intervals, Plot
 from regreport.document.text import Number, Text, Textual, join, say
@@ -26,6 +28,7 @@ from regreport.sections.phrases import (
 
 _MOST_PLOTTED = 25
 _MOST_PENALISED = 40
+_MOST_LISTED = 500
 
 
 def blocks(model: Model, results: Results) -> Iterator[Block]:
@@ -70,6 +73,8 @@ def table(model: Model, brief: bool = False) -> Table:
 
 
 def appendix(model: Model) -> Iterator[Table]:
+    if weights := _listed_in_full(model):
+        yield replace(_weights(model, weights), name="all-coefficients")
     crowded = many_levels.columns(model)
     if own := [c for c in model.coefficients if c.term in crowded]:
         headers = _headers(model)
@@ -121,23 +126,30 @@ def estimates_over_errors(
 
 
 def _penalised_table(model: Model, brief: bool) -> Table:
-    names, slopes = Names(model), model.slopes
+    slopes = model.slopes
     places, notes = largest_first(slopes, _MOST_PLOTTED if brief else _MOST_PENALISED)
-    body: list[list[Textual]] = []
-    if model.intercept:
-        body.append([_("Intercept"), Number(model.coefficients[0].estimate), "", ""])
-    for slope in (slopes[place] for place in places):
-        weights = Number(slope.estimate), Number(slope.per_sd), Number(slope.beta, digits=3)
-        body.append([names.measured(slope.term), *weights])
+    intercept: list[Textual] = [_("Intercept"), Number(model.coefficients[0].estimate), "", ""]
     if not brief:
+        notes += [say(_("All are in the appendix."))] if _listed_in_full(model) else []
         notes += _notes(model, has_all=len(places) == len(slopes))
-    return Table(
-        "coefficients",
-        _("Penalised coefficients."),
-        [_("Term"), _("Estimate"), _("Per SD"), _("Beta")],
-        body,
-        notes,
-    )
+    table = _weights(model, [slopes[place] for place in places])
+    return replace(table, rows=[*[intercept] * model.intercept, *table.rows], notes=notes)
+
+
+def _weights(model: Model, slopes: Sequence[Coefficient]) -> Table:
+    names = Names(model)
+    body: list[list[Textual]] = [
+        [names.measured(c.term), Number(c.estimate), Number(c.per_sd), Number(c.beta, digits=3)]
+        for c in slopes
+    ]
+    headers = [_("Term"), _("Estimate"), _("Per SD"), _("Beta")]
+    return Table("coefficients", _("Penalised coefficients."), headers, body)
+
+
+def _listed_in_full(model: Model) -> list[Coefficient]:
+    """A penalised fit's weights, if they are too many for its table but not for a reader."""
+    kept = [slope for slope in model.slopes if slope.estimate and model.penalisation]
+    return kept if _MOST_PENALISED < len(kept) <= _MOST_LISTED else []
 
 
 def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
@@ -231,9 +243,21 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
             else _("A row of dashes is a column that is constant, or that others determine.")
         )
         notes.append(say(cause))
+    if not model.penalisation and (standing_in := _standing_in(model)):
+        template = _(
+            "The estimates for {names} depend on which redundant column was left out, so they "
+            "cannot be read alone."
+        )
+        notes.append(say(template, names=listed(standing_in)))
     if any(c.estimate is not None and c.per_sd is None for c in model.slopes):
         notes.append(say(_("A constant column has no standardised weight.")))
     return [*notes, Names(model).conditional_note(), *degeneracy_notes(model)]
+
+
+def _standing_in(model: Model) -> list[str]:
+    """The terms on the right of an exact dependency."""
+    columns = {name for d in model.collinearity.dependencies if d.exact for name in d.weights}
+    return [Names(model).term(t.name) for t in model.terms if not columns.isdisjoint(t.columns)]
 
 
 def _figure(model: Model) -> Iterator[Figure]:

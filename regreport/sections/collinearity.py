@@ -131,7 +131,7 @@ def column_vifs(model: Model) -> Table:
             "that the others do not explain."
         )
     ]
-    if any(abs((row.centred_vif or 1) / (row.vif or 1) - 1) > 1e-3 for row in found.column_vif):
+    if any(abs(r.centred_vif / (r.vif or 1) - 1) > 1e-3 for r in found.column_vif if r.centred_vif):
         columns[_("VIF if centred")] = [_vif(row.centred_vif) for row in found.column_vif]
         notes.append(
             _("If centred, each variable loses its mean before powers and products are taken.")

@@ -15,6 +15,7 @@ from regreport.results.model import Model
 from regreport.results.plots import Plots
 from regreport.sections import findings, many_levels
 from regreport.sections.coefficients import estimates_over_errors
+from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     errors_name,
@@ -82,9 +83,10 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
         ]
         body += estimates_over_errors(label, cells, marks)
     body += _large_factors(models)
-    body += _measures(models, comparison)
+    measures = _measures(models, comparison)
+    body = measures + body if len(body) > _MOST_OPENING_ROWS else body + measures
 
-    notes = _error_notes(models)
+    notes = [*_scale_notes(models), *_error_notes(models)]
     if any(conditional):
         notes.append(
             _(
@@ -100,11 +102,23 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
             _("A dash is a coefficient that has no estimate; that model's checks give the cause.")
         )
     if len(labels) > _MOST_ROWS:
-        notes.append(_("Further terms are in each model's own section."))
+        notes.append(_("Further terms are left out here."))
     headers = [_("Term"), *(model.name for model in models)]
     return Table(
         "comparison", _("The models side by side."), headers, body, [join(notes)], mixed_units=True
     )
+
+
+def _scale_notes(models: list[Model]) -> Iterator[Text]:
+    for link in dict.fromkeys(m.generalised.link for m in models if m.generalised):
+        own = [m for m in models if m.generalised and m.generalised.link == link]
+        if link != "identity":
+            yield say(
+                _("The estimates of {models} are on the scale of the {link} link, for {y}."),
+                models=listed([model.name for model in own]),
+                link=link,
+                y=listed(list(dict.fromkeys(map(outcome, own)))),
+            )
 
 
 def _error_notes(models: list[Model]) -> list[Textual]:
@@ -158,8 +172,9 @@ def _labels(models: list[Model]) -> dict[str, str]:
     """Where there are too many, the penalised weights that are largest come first."""
     labels: dict[str, str] = {}
     sizes: dict[str, float] = {}
+    crowded = {column for model in models for column in many_levels.columns(model)}
     for model in models:
-        names, crowded = Names(model), many_levels.columns(model)
+        names = Names(model)
         for c in model.coefficients:
             if c.term not in crowded and (c.estimate or not model.penalisation):
                 labels[c.term] = names.column(c.term)
@@ -172,20 +187,38 @@ def _labels(models: list[Model]) -> dict[str, str]:
 
 def _best_predictor(models: list[Model]) -> Text:
     """Penalised models have no AIC to be ranked by."""
-    errors = [(m.statistics.loocv_mse or m.statistics.cv_mse, m.name) for m in models]
-    ranked = sorted((error, name) for error, name in errors if error)
+    ranked = sorted(filter(_cv_error, models), key=_cv_error)
     if len(ranked) < 2 or not any(model.penalisation for model in models):
         return ()
-    return say(
+    best, second = ranked[:2]
+    verdict = say(
         _(
             "{best} has the lowest cross-validated MSE: {least}, against {error} for {next}. "
             "Tuning a penalty on the same rows flatters its error a little."
         ),
-        best=ranked[0][1],
-        next=ranked[1][1],
-        least=Number(ranked[0][0], digits=3),
-        error=Number(ranked[1][0], digits=3),
+        best=best.name,
+        next=second.name,
+        least=Number(_cv_error(best), digits=3),
+        error=Number(_cv_error(second), digits=3),
     )
+    doubts = []
+    if _cv_error(second) - _cv_error(best) < max(map(_cv_standard_error, (best, second))):
+        doubts.append(_("The gap is under one standard error, so neither is clearly better."))
+    if best.statistics.loocv_mse and not second.statistics.loocv_mse:
+        doubts.append(_("The first leaves out one row at a time, which favours it over folds."))
+    return join([verdict, *doubts])
+
+
+def _cv_error(model: Model) -> float:
+    return model.statistics.loocv_mse or model.statistics.cv_mse or 0.0
+
+
+def _cv_standard_error(model: Model) -> float:
+    """At the penalty of the path that is nearest to the fit's, or 0 if there are no folds."""
+    if not (chosen := model.penalisation) or not (errors := chosen.path.cv_std_error):
+        return 0.0
+    gaps = (abs(penalty - chosen.penalty) for penalty in chosen.path.penalties)
+    return min(zip(gaps, errors, strict=True))[1]
 
 
 def _references(models: list[Model]) -> dict[str, str] | None:
@@ -282,7 +315,7 @@ def _nested(comparison: Comparison, models: list[Model]) -> Table:
             )
         )
     if any(test.statistic is None for test in comparison.nested):
-        notes.append(_("A dash is a test that those errors cannot support."))
+        notes.append(_("A dash is a test that those errors, or separation, do not allow."))
     headers = [_("Model"), _("Against"), _("Added df"), _("Residual df"), "F", "p"]
     return Table("nested", _("Tests of nested models."), headers, body, notes)
 

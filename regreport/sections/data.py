@@ -8,7 +8,7 @@ from regreport.document.blocks import Block, Figure, Paragraph, Table
 from regreport.document.plots import Axis, Intervals, Line, Plot, Ribbon
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
-from regreport.results.description import FactorSummary, Listing, NumericSummary
+from regreport.results.description import FactorSummary, LevelSummary, Listing, NumericSummary
 from regreport.results.model import Model, Results
 from regreport.results.plots import FittedCurve
 from regreport.sections.clouds import cloud_layers, column_axis, curves_over_data, density_note
@@ -37,7 +37,9 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         yield Paragraph(reading, "note")
     if model.penalisation and len(model.terms) > _MOST_DESCRIBED:
         model = _narrowed(model)
-        yield Paragraph(_("The tables cover the response and the predictors of largest weight."))
+        yield Paragraph(
+            _("The tables cover the response, the predictors plotted and those of largest weight.")
+        )
     data = model.data
     if data.missing:
         yield _missing_table(model)
@@ -147,7 +149,7 @@ def _factor_table(model: Model) -> Table:
     for factor in model.data.factors:
         levels = factor.levels
         if len(levels) > _MOST_TABLED_LEVELS:
-            levels = sorted(levels, key=lambda level: -level.count)[:_MOST_PLOTTED_LEVELS]
+            levels = _most_frequent(levels)
             notes.append(
                 say(
                     _("{name} has {count} levels; the most frequent are shown."),
@@ -235,11 +237,17 @@ def _scatter(model: Model, column: str, fitted: FittedCurve | None) -> Plot:
     return curves_over_data(model, column, layers)
 
 
+def _most_frequent(levels: list[LevelSummary]) -> list[LevelSummary]:
+    """In their own order."""
+    places = sorted(range(len(levels)), key=lambda place: -levels[place].count)
+    return [levels[place] for place in sorted(places[:_MOST_PLOTTED_LEVELS])]
+
+
 def _groups(model: Model, factor: FactorSummary) -> Plot:
     levels = [level for level in factor.levels if level.response_mean is not None]
     label: Textual = factor.name
     if len(levels) > _MOST_PLOTTED_LEVELS:
-        levels = sorted(levels, key=lambda level: -level.count)[:_MOST_PLOTTED_LEVELS]
+        levels = _most_frequent(levels)
         label = say(_("{name} (most frequent)"), name=factor.name)
     means = [level.response_mean or 0.0 for level in levels]
     sds = [0.0 if model.is_binomial else level.response_sd or 0.0 for level in levels]

@@ -1,8 +1,9 @@
 """What a model says, in the data's own units and with no claim of cause."""
 
+import itertools
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Bullets, Paragraph
@@ -110,6 +111,13 @@ def _largest_weights(model: Model) -> Text:
 def _clearest(model: Model, terms: list[Term]) -> list[tuple[str, Text]]:
     """A sentence on each of the clearest coefficients, after the name of its term."""
     unsound = associations.unquotable(model)
+    # Of many levels, one may stand out by chance alone.
+    unclear = {
+        t.term
+        for t in model.term_tests
+        if t.df > 1 and t.p_value and not is_clear(model, t.p_value)
+    }
+    terms = [term for term in terms if term.name not in unclear]
     term_of = {name: term for term in terms for name in term.columns if name not in unsound}
     columns = {column.name: column for column in model.columns}
     is_tested = model.errors is not None and not model.statistics.degeneracy
@@ -119,6 +127,9 @@ def _clearest(model: Model, terms: list[Term]) -> list[tuple[str, Text]]:
         if c.term in term_of and c.estimate and (not is_tested or is_clear(model, c.p_value))
     ]
     clear.sort(key=lambda c: -abs(c.statistic or c.per_sd or 0.0))
+    # Other terms come before a factor's third level.
+    seen: dict[str, Iterator[int]] = defaultdict(itertools.count)
+    clear.sort(key=lambda c: next(seen[term_of[c.term].name]) > 1)
     return [
         (term_of[c.term].name, _effect(model, c, columns[c.term], term_of[c.term]))
         for c in clear[:_MOST_EFFECTS]

@@ -138,9 +138,8 @@ def _collinearity(finding: Finding, model: Model) -> Text:
         ),
         "centring": _(
             "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
-            "powers or products, and centring the variables removes it. The fit and its "
-            "predictions are not affected. Centre them if the lower-order coefficients are "
-            "to be read on their own."
+            "powers or products, and goes once the variables and any factor's indicators are "
+            "centred. The fit and its predictions are not affected."
         ),
         "powers": _(
             "The columns of {terms} are nearly copies of each other (VIF up to {vif}), so "

@@ -193,7 +193,7 @@ def overdispersion(finding: Finding, model: Model) -> Text:
     if finding.values["robust"]:
         return join([what, _("The standard errors allow for this, but AIC does not.")])
     effect = say(
-        _("Standard errors should be about {factor} times as large."),
+        _("If that holds throughout, standard errors should be about {factor} times as large."),
         factor=Number(dispersion**0.5, digits=3),
     )
     advice = (

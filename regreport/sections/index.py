@@ -63,7 +63,14 @@ def brief(index: GroupIndex) -> Document:
 def _summary(index: GroupIndex, fitted: list[Group], links: list[str]) -> Iterator[Block]:
     failed = [group for group in index.groups if group.failure]
     yield Paragraph(
-        join([*_census(index, len(failed)), _common_findings(fitted), _since(index, fitted)])
+        join(
+            [
+                *_census(index, len(failed)),
+                _common_findings(fitted),
+                _since(index, fitted),
+                _weakly_tested(fitted),
+            ]
+        )
     )
     if failed:
         body: list[list[Textual]] = [
@@ -139,6 +146,16 @@ def _since(index: GroupIndex, fitted: Sequence[Group]) -> Textual:
     return say(
         _("New or changed since the baseline of {day}: {names}."), day=day, names=listed(moved, 12)
     )
+
+
+def _weakly_tested(fitted: Sequence[Group]) -> Text:
+    if not (weak := [group.value for group in fitted if group.is_weakly_tested]):
+        return ()
+    template = _(
+        "A change could be missed in {names}, where the rows are very few or some coefficients "
+        "could not be tested."
+    )
+    return say(template, names=listed(weak))
 
 
 def _flagged(group: Group) -> list[str]:

@@ -11,7 +11,12 @@ from regreport.results.model import Model
 def variable_names(model: Model) -> set[str]:
     """What can be labelled: columns of the data, and expressions of them."""
     names = {part.text for column in model.columns for part in column.parts}
-    return names | _described(model) | ({model.response} if model.response else set())
+    return (
+        names
+        | _described(model)
+        | set(model.data.missing)
+        | ({model.response} if model.response else set())
+    )
 
 
 def _described(model: Model) -> set[str]:

@@ -16,18 +16,20 @@ _MOST_NAMED_COLUMNS = 50
 _MOST_HEADER_CHARACTERS = 8
 # Below this, a heat map would be all but white.
 _FAINTEST = 0.1
+# A correlation this small is the rounding error of a zero.
+_ROUNDING = 1e-14
 _CONSTANT_NOTE = N_("A dash is undefined: the column does not vary.")
 
 
 def blocks(model: Model) -> Iterator[Block]:
     found, crowded = model.collinearity, many_levels.columns(model)
     shown = [place for place, name in enumerate(found.columns) if name not in crowded]
+    if 0 < len(shown) <= _MOST_TABLED_COLUMNS and found.correlation and found.covariance:
+        yield from _tables(model, shown, found.correlation, found.covariance)
+        return
     if len(shown) > _MOST_TABLED_COLUMNS:
         yield _heat_map(model) if _shows_in_colour(model) else _uncorrelated(model)
-    elif shown and found.correlation and found.covariance:
-        yield from _tables(model, shown, found.correlation, found.covariance)
-    if not is_tabled(model):
-        yield from _pairs(model)
+    yield from _pairs(model)
 
 
 def _tables(
@@ -65,7 +67,10 @@ def _tables(
         "covariance",
         caption,
         stubs,
-        lambda i, j: Number(covariance[i][j], resolution=sds[i] * sds[j]),
+        lambda i, j: Number(
+            0.0 if abs(correlation[i][j] or 1) < _ROUNDING else covariance[i][j],
+            resolution=sds[i] * sds[j],
+        ),
         [_("The divisor is n − 1."), left_out],
     )
 

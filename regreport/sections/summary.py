@@ -138,9 +138,9 @@ def _equation(model: Model) -> Relation:
         digits = math.ceil(math.log10(max([abs(constant), sigma, *terms_sizes]) / sigma)) + 2
         like = Number(None, digits=min(max(digits, 4), 15))
     terms = linear_sum(constant, weights, like)
-    terms += (
-        say(_("+ effects of {term}"), term=names.term(t.name)) for t in many_levels.terms(model)
-    )
+    if crowded:
+        pooled = say(_("effects of {terms}"), terms=many_levels.named(model))
+        terms = [*terms, join(["+", pooled])] if constant or weights else [pooled]
     offset = [say("+ {offset}", offset=model.offset)] if model.offset else []
     if model.generalised:
         left = generalised.equation_left(model, model.generalised)

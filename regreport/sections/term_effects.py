@@ -16,6 +16,7 @@ from regreport.sections.phrases import (
     confidence,
     f_number,
     limit_headers,
+    listed,
     shortened,
     test_letter,
     test_note,
@@ -37,10 +38,9 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
         if any(row.estimate is not None for row in found.slopes):
             yield _slopes(model, found)
     for factor in model.means:
-        if all(row.estimate is None for row in factor.means):
-            continue
-        yield _means(model, factor)
-        if factor.contrasts:
+        if any(row.estimate is not None for row in factor.means):
+            yield _means(model, factor)
+        if any(row.estimate is not None for row in factor.contrasts):
             yield _contrasts(model, factor)
 
 
@@ -94,23 +94,25 @@ def _anova(model: Model) -> Table:
             f_number(test.statistic),
             Number(test.p_value, "p"),
             Number(partial[term.columns[0]], "correlation")
-            if len(term.columns) == 1 and term not in conditional
+            if len(term.columns) == 1 and test.df and term not in conditional
             else "",
         ]
         for term, test in zip(model.terms, model.term_tests, strict=True)
     ]
+    width = 6 if any(row[-1] for row in body) else 5
     notes: list[Textual] = [
-        _(
-            "Each term is tested given all the others that do not contain it. Partial r is its "
-            "correlation with the response once every other column is allowed for."
-        ),
+        _("Each term is tested given all the others that do not contain it."),
+        _("Partial r is its correlation with the response once every other column is allowed for.")
+        if width == 6
+        else "",
         _("A term with 0 df cannot be told apart from others.")
         if any(not t.df for t in model.term_tests)
         else "",
         test_note(model, [test.statistic for test in model.term_tests if test.df]),
     ]
     headers = [_("Term"), _("df"), _("Sum of squares"), "F", "p", _("Partial r")]
-    return Table("type-two", _("Type II analysis of variance."), headers, body, [join(notes)])
+    caption, body = _("Type II analysis of variance."), [row[:width] for row in body]
+    return Table("type-two", caption, headers[:width], body, [join(notes)])
 
 
 def _figure(model: Model) -> Iterator[Figure]:
@@ -147,6 +149,9 @@ def _figure(model: Model) -> Iterator[Figure]:
         else _("The fit along each predictor. Its confidence limits are undefined."),
         _("Other numbers are at their means, and other factors are averaged over their levels.")
         if n_inputs > 1
+        else "",
+        _("Where there are many lines, their limits are left out.")
+        if any(len(effect.by_level) > _MOST_BANDS for effect in model.plots.effects)
         else "",
         _("Only the clearest are shown.") if len(plots) < n_inputs else "",
     ]
@@ -196,9 +201,20 @@ def _cells(row: Estimate) -> list[Textual]:
 
 
 def _means(model: Model, factor: FactorMeans) -> Table:
-    notes = [
+    notes: list[Textual] = [
         _("Numbers are held at their means, and the levels of any other factor count equally.")
     ]
+    held = [
+        say(
+            "{name} = {mean}",
+            name=row.name,
+            mean=Number(row.mean, "date" if row.unit == "date" else "general", 3),
+        )
+        for row in model.data.numeric
+        if row.name in model.inputs
+    ]
+    if held:
+        notes.append(say(_("Those means are {values}."), values=listed(held)))
     if any(row.std_error is None for row in factor.means):
         notes.append(_why_inestimable(model, factor.means))
     if factor.predicted and model.generalised:

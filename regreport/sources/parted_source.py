@@ -128,6 +128,7 @@ class PartedSource(Source):
         merge: Callable[[T, T], T],
         is_packed: bool = False,
     ) -> T:
+        """Parts keep their own chunks, packed or not."""
         if not self.reader.is_remote or not self.count_rows(names):
             with self._progress(names) as advance:
                 return map_reduce(

@@ -174,7 +174,7 @@ class Source:
 
     def chunks(self, names: Sequence[str]) -> Iterator[Chunk]:
         """The rows in order. A table with no rows has one empty chunk."""
-        return (self._chunk(names, rows) for rows in self._spans(names))
+        return (self._chunk(names, rows) for rows in self._spans(names, is_packed=True))
 
     @contextlib.contextmanager
     def checked_once(self) -> Iterator[None]:
@@ -229,7 +229,7 @@ class Source:
         with self._progress(names) as advance:
             return map_reduce(at, self._spans(names, is_packed), merge)
 
-    def _spans(self, names: Sequence[str], is_packed: bool = True) -> list[slice]:
+    def _spans(self, names: Sequence[str], is_packed: bool) -> list[slice]:
         n_rows = self.count_rows(names)
         return spans(n_rows, chunk_rows(n_rows, len(names), is_packed))
 

@@ -118,7 +118,7 @@
 </w:p>
 {% endmacro %}
 
-{# A digit is 90 twentieths of a point. An indent on the right lines up the decimal points. #}
+{# A digit is about `digit` twentieths of a point. An indent on the right lines up the decimal points. #}
 {% macro cell(column, content, keep, style, digit) %}
 <w:tc>{% if content.fill %}<w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="{{ content.fill[1:] }}"/></w:tcPr>{% endif %}
 <w:p><w:pPr><w:pStyle w:val="{{ style }}"/>{% if keep %}<w:keepNext/>{% endif %}

@@ -165,7 +165,7 @@ def test_our_copied_templates_give_the_same_report(fit, tmp_path):
         (
             "pdf/blocks.typ",
             '{% macro style() %}\n#set text(font: "Lto"){% endmacro %}',
-            "line 2.*lto",
+            "line 2.*Lto",
         ),
         ("docx/blocks.xml", "{% macro title() %}\n<w:p></w:r>\n{% endmacro %}", "line 2.*XML"),
         ("tex/blocks.tex", "<% macro title() %>\n<< 1 / 0 >><% endmacro %>", "line 2: division"),
@@ -216,3 +216,10 @@ def test_a_png_of_16_bits_keeps_its_greys(fit, tmp_path):
     Image.fromarray(np.full((9, 9), 2**15, np.uint16)).save(tmp_path / "grey.png")
     [image] = pdf_pages(fit.report(logo=tmp_path / "grey.png").to_bytes("pdf"))[0].images
     assert image.image.convert("L").getextrema() == (128, 128)
+
+
+def test_a_list_of_fonts_needs_only_one_of_them(fit, templates):
+    style = '{% macro style() %}#set text(font: ("Lto", "DejaVu Sans Mono")){% endmacro %}'
+    assert b"DejaVuSansMono" in fit.report(templates=templates("pdf/blocks.typ", style)).to_bytes(
+        "pdf"
+    )

@@ -162,3 +162,18 @@ def test_arrays_with_no_intercept_and_that_do_not_match():
         rr.ols(y=Y[1:], X=X)
     with pytest.raises(rr.UsageError, match="different indexes"):
         rr.ols(y=line()["y"][::-1], X=line()[["x"]])
+
+
+def test_logistic_estimates_side_by_side_are_said_to_be_log_odds():
+    data = random_frame(200, 3).eval("y = y > 9")
+    text = opening({"A": rr.logit("y ~ x0", data), "B": rr.logit("y ~ x0 + x1", data)})
+    assert "The estimates of A and B are on the scale of the logit link" in text
+
+
+def test_a_close_race_has_no_winner_and_a_shared_section_is_shown_once():
+    data = random_frame(150, 45)
+    fits = {"L": rr.lasso("y ~ .", data), "N": rr.lasso("y ~ .", data, l1_ratio=0.9)}
+    assert "neither is clearly better" in opening(fits)
+    report = rr.report(fits | {"R": rr.ridge("y ~ .", data)})
+    assert [name for name in report.tables if name.endswith("vif")] == ["model-1-vif"]
+    assert len(report.tables["model-3-all-coefficients"].frame()) == 45

@@ -19,7 +19,7 @@ def test_a_sound_model_has_no_finding(terms):
     [
         ("x0 + x1 + copy", "data", "warning", "nearly determine"),
         ("far + far^2 + x1 + copy", "data", "warning", "nearly determine"),
-        ("far + far^2", "centring", "note", "centring the variables removes it"),
+        ("far + far^2", "centring", "note", "goes once the variables"),
         ("far * x1", "centring", "note", "only structural"),
         ("far * g", "centring", "note", "only structural"),
         ("poly(far, 7, raw=True)", "powers", "warning", "centring is not enough"),

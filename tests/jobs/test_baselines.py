@@ -1,4 +1,5 @@
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -6,7 +7,7 @@ import statsmodels.formula.api as smf
 import regreport as rr
 from regreport.api.baselines import Baseline, snapshots
 from tests.render.reports import html_text
-from tests.support import close, codes, command, finding
+from tests.support import close, codes, command, finding, random_frame
 
 TOP = 'baseline = "baseline.json"\nfail_on = ["problem", "drift"]'
 
@@ -149,3 +150,34 @@ def test_rows_loaded_twice_are_an_alarm_that_says_what_changed(job):
     done = command("run", job(TOP, pd.concat([sample(0)] * 2)))
     assert done.exit_code == 3
     assert "these have changed: the number of rows" in done.stderr
+
+
+def test_other_units_are_noticed_even_in_four_rows():
+    before = rr.ols("y ~ x", sample(0, n=4))
+    report = compared(before, rr.ols("y ~ x", sample(0, n=4).eval("y = 1000*y")))
+    assert "the SD of the response" in finding(report, "drift").message
+    same = compared(before, rr.ols("y ~ x", sample(1, n=4)))
+    assert "even a large one could be missed" in html_text(same.to_bytes("html"))
+
+
+def test_a_lassos_changes_are_those_of_least_squares_throughout():
+    frames = sample(0), sample(1)
+    report = compared(*(rr.lasso("y ~ x + z", data, penalty=0.5) for data in frames))
+    shifts = report.results.models[0].changes.coefficients
+    close([shift.after for shift in shifts], smf.ols("y ~ x + z", frames[1]).fit().params, 1e-8)
+
+
+def test_a_wide_lasso_that_stops_predicting_has_drifted():
+    data = random_frame(150, 160)
+    noise = data.assign(y=data["y"].to_numpy()[::-1])
+    report = compared(rr.lasso("y ~ .", data), rr.lasso("y ~ .", noise))
+    assert "the typical error on left-out rows" in finding(report, "drift").message
+
+
+def test_an_index_says_where_little_could_be_tested(job):
+    path = job(f'{TOP}\nby = "g"', sample(0, n=24), output=["out/r.md", "out/r.xlsx"])
+    rr.run(path)
+    rr.run(path)
+    assert "A change could be missed in a and b," in (path.parent / "out/r.md").read_text()
+    cells = openpyxl.load_workbook(path.parent / "out/r.xlsx").worksheets[0].values
+    assert any("could be missed" in (row[0] or "") for row in cells)

@@ -472,3 +472,12 @@ def test_events_in_one_cluster_alone_are_separation_and_leave_no_errors():
     fit = rr.logit("y ~ x0 + g", data, cluster="g")
     assert "separation" in codes(fit)
     assert fit.coefficients["std_error"].isna().all()
+
+
+def test_deaths_in_person_time_are_not_called_overdispersed():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=2000), "time": rng.weibull(0.4, 2000) + 1e-6})
+    data["died"] = (rng.random(2000) < 0.5) * 1
+    formula = "died ~ x + offset(log(time))"
+    assert "overdispersion" not in codes(rr.glm(formula, data, family="poisson"))
+    assert "overdispersion" in codes(rr.glm(formula, data.eval("died = 2*died"), family="poisson"))

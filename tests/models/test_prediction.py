@@ -71,3 +71,22 @@ def test_a_lasso_predicts_from_the_columns_that_it_kept():
     close(fit.predict(new)["fitted"], expected.where(data.index > 0))
     empty = rr.lasso("y ~ .", data, penalty=1e3)
     close(empty.predict(new)["fitted"], [data["y"].mean()] * 200)
+
+
+def test_a_lasso_reads_its_own_rows_only_for_the_first_prediction():
+    values = np.abs(random_frame(100, 4).to_numpy())
+    data = pd.DataFrame(values, columns=[*"abcd", "y"], copy=False)
+    fit, new = rr.lasso("y ~ a + log(d)", data, penalty=5.0), data.copy()
+    assert fit.coefficients.loc["log(d)", "estimate"] == 0
+    first = fit.predict(new)
+    values[:] = -1.0
+    assert fit.predict(new).equals(first)
+
+
+def test_every_absent_column_is_named_and_no_other_predictor_offered():
+    data = random_frame(30, 3)
+    fit = rr.ols("y ~ .", data)
+    with pytest.raises(rr.DataError, match=r"no column 'x0', 'x1', .*\. Add them\.$"):
+        fit.predict(data[["x2"]])
+    with pytest.raises(rr.DataError, match="Did you mean 'xx0'"):
+        fit.predict(data.rename(columns={"x0": "xx0"}))

@@ -152,3 +152,10 @@ def test_smaller_type_saves_a_second_panel():
     written = table.to_bytes("tex").decode()
     assert written.count(r"\begin{tabular}") == 1
     assert "\\footnotesize\n" in written
+
+
+def test_no_table_runs_off_a_page_of_latex(tmp_path):
+    data = random_frame(800, 2).assign(site=[f"s{k:02}" for k in range(25)] * 32)
+    rr.lasso("y ~ .", data).report().save(tmp_path / "r.tex")
+    compiled(tmp_path / "r.tex", "pdflatex")
+    assert b"Overfull \\vbox" not in (tmp_path / "r.log").read_bytes()

@@ -277,3 +277,40 @@ def test_a_slope_at_one_level_that_hc3_would_overturn_is_named():
 def test_a_lone_degree_is_not_called_a_choice():
     fit = rr.degrees("y ~ x", line(x=[0, 1] * 4))
     assert "Only degree 1 in x was fitted" in " ".join(str(fit).split())
+
+
+def test_one_level_of_a_factor_that_shows_nothing_is_not_quoted():
+    data = random_frame(400, 1, seed=5).assign(g=[f"g{k:02}" for k in range(20)] * 20)
+    data["y"] += 0.6 * (data["g"] == "g07")
+    peer = smf.ols("y ~ x0 + g", data).fit()
+    assert peer.pvalues["g[T.g07]"] < 0.05 < peer.wald_test_terms(scalar=True).pvalues[1]
+    assert "g07 rather than" not in summary("y ~ x0 + g", data)
+
+
+def test_a_curve_is_not_called_no_association():
+    data = random_frame(300, 2).assign(z=np.linspace(-1, 1, 300))
+    data["y"] += 4 * data["z"] ** 2
+    text = summary("y ~ x0 + x1 + z", data)
+    assert "bend with z" in text
+    assert "no clear association" not in text
+
+
+def test_nested_slopes_at_many_levels_get_a_verdict():
+    data = random_frame(300, 1).assign(g=list("abcdef") * 50)
+    assert re.search(r"a clear association with [^.]*x0", summary("y ~ g/x0", data))
+
+
+@pytest.mark.parametrize("terms", ["g*h/x0", "g/h/x0", "g/(x0 + x0^2)", "g/(x0*x1)"])
+def test_nested_slopes_raise_no_warning_wherever_their_origin(terms):
+    data = random_frame(300, 2).assign(g=["a", "b"] * 150, h=list("uvw") * 100)
+    fit = rr.ols(f"y ~ {terms}", data.assign(x0=data["x0"] + 5))
+    assert finding(fit, "collinearity").severity == "note"
+    assert not (fit.collinearity.column_vif["centred_vif"] > 5).any()
+
+
+def test_each_levels_line_spans_its_own_rows():
+    data = two_groups()
+    data["x0"] += 20 * (data["g"] == "b")
+    [effect] = rr.ols("y ~ x0*g", data).report().results.models[0].plots.effects
+    for level, x in data.groupby("g")["x0"]:
+        close(np.take(effect.by_level[level].curve.x, [0, -1]), [x.min(), x.max()], 1e-5)
