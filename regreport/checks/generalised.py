@@ -36,8 +36,11 @@ def overdispersion(model: Model) -> Outcome:
         return "not applicable"
     if found.pearson_ratio < OVERDISPERSION or (found.pearson_p_value or 0.0) > EVIDENCE:
         return "passed"
+    if found.robust_ratio is not None and found.robust_ratio**2 < OVERDISPERSION:
+        return "not applicable"
     is_robust = errors.vcov != "classical"
-    values = {"dispersion": found.pearson_ratio, "robust": is_robust}
+    dispersion = found.robust_ratio**2 if found.robust_ratio else found.pearson_ratio
+    values = {"dispersion": dispersion, "robust": is_robust}
     return Finding("overdispersion", "note" if is_robust else "warning", [], values)
 
 

@@ -164,8 +164,8 @@ def _rows(old: int, new: int) -> Shift:
 
 
 def _spread(before: Snapshot, after: Snapshot) -> Shift | None:
-    """With too many columns to leave any df, that of left-out rows."""
-    is_wide = after.is_penalised and min(before.df or 0, after.df or 0) <= 1
+    """With more than half as many columns as rows, a penalised fit's is that of left-out rows."""
+    is_wide = after.is_penalised and any(2 * len(m.weights) > m.n_used for m in (before, after))
     old, new = (
         sqrt(m.measures.get("loocv_mse") or m.measures.get("cv_mse", 0.0))
         if is_wide
@@ -178,7 +178,8 @@ def _spread(before: Snapshot, after: Snapshot) -> Shift | None:
     kurtosis = 1 + 2 * max(
         0.0, *(2.0 if m.excess_kurtosis is None else m.excess_kurtosis for m in (before, after))
     )
-    dfs = [model.n_used if is_wide else model.df or model.n_used for model in (before, after)]
+    # Errors on left-out rows share their fits, and count for about half.
+    dfs = [model.n_used / 2 if is_wide else model.df or model.n_used for model in (before, after)]
     error = sqrt(sum((2 + kurtosis) / df for df in dfs)) / 2
     change = log(new / old)
     key = "cv_spread" if is_wide else "spread"

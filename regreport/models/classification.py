@@ -11,14 +11,17 @@ from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
+from scipy import special
 
-from regreport.arrays import Floats, Mask
+from regreport.arrays import Floats
+from regreport.design.design import Design
 from regreport.models.cross_validation import Folds
 from regreport.models.generalised import Generalised
 from regreport.models.irls import Irls
 from regreport.models.linearisation import Linearisation
 from regreport.numerics import ranking
 from regreport.numerics.group_sums import GroupSums
+from regreport.numerics.hashing import shares
 from regreport.results.generalised import Classification, Confusion
 from regreport.results.plots import Curve
 from regreport.results.record import defined
@@ -37,8 +40,20 @@ def at_least(probabilities: Floats, threshold: float) -> Floats:
     return np.asarray(probabilities >= threshold - 1e-12)
 
 
-def _outside(folds: Folds, fold: int, rows: Chunk) -> Mask:
-    return np.asarray(folds.of(rows.positions) != fold)
+def _outside(design: Design, folds: Folds, fold: int, rows: Chunk) -> Floats:
+    """The share of each row that is in other folds. A row's repeats are dealt out at random."""
+    inside = 1.0 * (folds.of(rows.positions) == fold)
+    counts = design.rows.precisions_and_counts(rows)[1]
+    if design.rows.has_frequencies:
+        left = counts - 1
+        for earlier in range(fold + 1):  # Binomial draws, by the normal, that no chunk affects.
+            chance = 1 / (FOLDS - earlier)
+            noise = special.ndtri(shares(rows.positions, seed=earlier + 1))
+            drawn = np.rint(left * chance + np.sqrt(left * chance * (1 - chance)) * noise)
+            taken = np.clip(drawn, 0, left)
+            left = left - taken
+        inside += taken
+    return np.asarray(1 - inside / counts)
 
 
 class Classifier:
@@ -68,7 +83,7 @@ class Classifier:
         Rows of many trials are few, and would tie within a fold, so their folds are pooled.
         """
         fit = self._fit
-        if fit.base.tally.n_used < 2 * FOLDS:
+        if fit.n < 2 * FOLDS or fit.base.tally.n_used < FOLDS:
             return nan
         folds, parts = Folds(fit.base, FOLDS, 0), []
         start = (
@@ -77,7 +92,7 @@ class Classifier:
             else replace(fit.model, weights=None, separating=None)
         )
         for fold in range(FOLDS):
-            outside = functools.partial(_outside, folds, fold)
+            outside = functools.partial(_outside, fit.design, folds, fold)
             training = Irls(fit.base, fit.firth, rows=outside)
             if optimum := training.iterate(start, _FOLD_ITERATIONS, rough=True):
                 parts.append(self._gather(optimum.model, outside)[0])
@@ -114,7 +129,7 @@ class Classifier:
         )
 
     def _gather(
-        self, model: Linearisation, skipped: Callable[[Chunk], Mask] | None = None
+        self, model: Linearisation, skipped: Callable[[Chunk], Floats] | None = None
     ) -> tuple[Floats, Floats]:
         """Each probability, with the weights of its events and of its other rows; then the squared
         error, and the four cells of the confusion matrix."""
@@ -125,7 +140,8 @@ class Classifier:
             # Rounding must not rank rows that the model cannot tell apart.
             scores = np.nan_to_num(point.fitted).round(13)
             weights = np.broadcast_to(point.total_weights, len(rows))
-            kept = ~skipped(rows) if skipped else np.s_[:]
+            weights = weights * (1 - skipped(rows)) if skipped else weights
+            kept = weights > 0 if skipped else np.s_[:]
             scores, weights, y = scores[kept], weights[kept], point.y[kept]
             events, others, called = y * weights, (1 - y) * weights, at_least(scores, threshold)
             cells = (w @ side for side in (called, 1 - called) for w in (events, others))

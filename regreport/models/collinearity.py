@@ -116,9 +116,12 @@ class CollinearityAnalysis:
         table = np.full((self._size, 3), nan)
         vif = self._unit.vif
         table[self._kept - 1] = np.column_stack([vif, 1 / vif, self._centred_unit.vif])
-        nested = (self._design.pieces[c] for term in self._nested for c in term.columns)
-        if any(sum(p.power for p in pieces if p.level is None) > 1 for pieces in nested):
-            table[:, 2] = nan  # Centring within levels would take another pass.
+        for term in self._nested:
+            pieces = (self._design.pieces[column] for column in term.columns)
+            if any(sum(p.power for p in own if p.level is None) > 1 for own in pieces):
+                # Centring these within levels would take another pass.
+                for other in (t for t in self._design.terms if {*t.inputs} & {*term.inputs}):
+                    table[other.columns.start - 1 : other.columns.stop - 1, 2] = nan
         return [ColumnVif(n, *row) for n, row in zip(self.names, defined_list(table), strict=True)]
 
     def belsley(self, centred: bool, most: int | None = None) -> Belsley:

@@ -8,7 +8,9 @@ from math import sqrt
 import numpy as np
 
 from regreport.arrays import Floats
+from regreport.design.design import Design
 from regreport.design.expressions import BadValueError
+from regreport.design.factors import Factor
 from regreport.errors import DataError
 from regreport.models.fitted import Fitted
 from regreport.models.least_squares import LeastSquares
@@ -20,12 +22,10 @@ from regreport.numerics.moments import Moments
 from regreport.results.collinearity import Pair
 from regreport.results.penalties import Ball
 from regreport.results.plots import Band, Contours, Curve, Effect, FittedCurve
-from regreport.sources.chunk import Values
+from regreport.sources.chunk import Chunk, Values
 
 _CURVE_POINTS = 241
 _MOST_LINES = 6
-# A level's line spans its own rows, among at most this many.
-_RANGE_ROWS = 20_000
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LOSS_MULTIPLES = (1.1, 1.5, 2.0, 3.0, 5.0)
@@ -37,16 +37,28 @@ def effect(fit: Fitted, column: str, totals: Totals, binned: bool) -> Effect | N
     factors = fit.design.factor_columns
     partners = (name for t in fit.design.terms if column in t.inputs for name in t.inputs)
     for name in (n for n in partners if n in factors and len(factors[n].levels) <= _MOST_LINES):
-        by_level, rows = {}, fit.design.rows.sample(_RANGE_ROWS)
-        codes = factors[name].codes(rows)
+        # The ends of a level's rows are single rows' values, which a binned report withholds.
+        by_level, spans = {}, None if binned else _spans(fit.design, column, factors[name])
         for code, level in enumerate(factors[name].levels):
             held = {name: factors[name].column(np.full(_CURVE_POINTS, code))}
-            own = rows.numbers(column)[codes == code]
-            ends = (own.min(), own.max()) if len(own) and np.ptp(own) else None
+            ends = spans[code] if spans and spans[code][0] < spans[code][1] else None
             if curve := partial_curve(fit, column, totals, binned, held, ends):
                 by_level[level] = curve
         return Effect(column, average, name, by_level)
     return Effect(column, average)
+
+
+def _spans(design: Design, column: str, factor: Factor) -> list[tuple[float, float]]:
+    """A number's least and greatest value at each level. Takes a pass."""
+
+    def least(rows: Chunk) -> Floats:
+        ends, values = np.full((len(factor.levels), 2), np.inf), rows.numbers(column)
+        for side, signed in zip(ends.T, (values, -values), strict=True):
+            np.minimum.at(side, factor.codes(rows), signed)
+        return ends
+
+    ends = design.reduce(least, np.minimum)[0]
+    return [(low, -high) for low, high in ends.tolist()]
 
 
 def partial_curve(

@@ -25,7 +25,7 @@ from regreport.numerics.covariance import Covariance
 from regreport.numerics.families import Family
 from regreport.numerics.hashing import shares
 from regreport.results.estimates import Degeneracy, Statistics
-from regreport.results.generalised import DevianceRow, Separation
+from regreport.results.generalised import FALLING_LINKS, DevianceRow, Separation
 from regreport.results.record import defined
 from regreport.sources.chunk import Chunk
 
@@ -114,6 +114,14 @@ class Generalised(LeastSquares):
     def has_no_estimate(self, columns: range) -> bool:
         return bool(self.unbounded[columns].any())
 
+    def n_estimable(self, columns: range) -> int:
+        return int(self.base.own.factor.kept[columns].sum())
+
+    def dfbetas(self, scores: Floats, student: Floats, leverage: Floats) -> Floats:
+        """Under a falling link, a high response pulls the linear predictor down."""
+        sign = -1 if self.family.link_name in FALLING_LINKS else 1
+        return sign * super().dfbetas(scores, student, leverage)
+
     def _find_degeneracy(self) -> Degeneracy | None:
         return None if self.family.has_unit_dispersion else super()._find_degeneracy()
 
@@ -148,14 +156,11 @@ class Generalised(LeastSquares):
 
     def deviance_table(self) -> list[DevianceRow]:
         """Terms are added in order, each with a fit of its own."""
-        rows, before, kept = [], self._null[0], self.base.own.factor.kept
+        rows, before = [], self._null[0]
         for term in self.design.terms:
             is_last = term is self.design.terms[-1]
             deviance = self.optimum.deviance if is_last else self._refit(term.columns.stop)[1]
-            df, gain = (
-                int(kept[term.columns.start : term.columns.stop].sum()),
-                max(before - deviance, 0.0),
-            )
+            df, gain = self.n_estimable(term.columns), max(before - deviance, 0.0)
             is_tested = self.options.vcov == "classical" and not self.has_no_estimate(term.columns)
             scaled = gain / self.sigma**2 if df and self.sigma and is_tested else nan
             p_value = distributions.f_p_value(scaled / (df or 1), df, self.classical.df)
@@ -172,7 +177,7 @@ class Generalised(LeastSquares):
         gap = leverage_gap(rows.leverage)
         residual = point.y - point.fitted
         deviance = np.copysign(np.sqrt(point.deviances), residual)
-        pearson = rows.residual * np.sqrt(rows.precisions)
+        pearson = np.copysign(rows.residual * np.sqrt(rows.precisions), residual)
         student = (
             np.copysign(np.sqrt(deviance**2 + rows.leverage * pearson**2 / gap), residual) / scale
         )

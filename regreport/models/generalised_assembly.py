@@ -20,6 +20,7 @@ from regreport.models.generalised import Generalised
 from regreport.models.marginal_effects import marginal_effects
 from regreport.models.ratios import ratio_kind
 from regreport.models.row_pass import RowPass
+from regreport.models.sandwiches import heteroskedastic
 from regreport.models.scan import Totals
 from regreport.numerics import distributions
 from regreport.results import generalised
@@ -77,10 +78,7 @@ class GeneralisedModel(InferenceModel):
         effects, averaged = marginal_effects(fit) if family.base == "binomial" else ([], 0)
         work = len(fit.design.terms) * fit.base.tally.n_used * len(fit.design.names) ** 2
         has_table = work <= _MOST_DEVIANCE_WORK and fit.optimum.converged and not fit.firth
-        # Outcomes of 0 or 1, such as deaths in person-time, say nothing of dispersion.
-        is_binary = fit.design.classes is not None or (
-            family.base == "poisson" and self._largest_response() <= 1
-        )
+        is_binary = family.base == "binomial" and fit.design.classes is not None
         df = fit.n - (fit.separation.count if fit.separation else 0) - len(fit.solution.own.kept)
         ratio = nan if is_binary or np.isnan(fit.sigma) or df < 1 else fit.rss / df
         unusual = (
@@ -101,6 +99,9 @@ class GeneralisedModel(InferenceModel):
             has_unit_dispersion=family.has_unit_dispersion,
             pearson_ratio=defined(ratio),
             pearson_p_value=defined(distributions.chi2_p_value(ratio * df, df)),
+            robust_ratio=defined(self._robust_ratio())
+            if family.name == "poisson" and ratio > 1
+            else None,
             theta_at_limit=fit.is_theta_at_limit,
             separation=fit.separation,
             residual_kind="deviance" if family.is_quasi else "quantile",
@@ -113,11 +114,15 @@ class GeneralisedModel(InferenceModel):
             curve=self._curvature.test(self.totals)[1] if self._curvature else None,
         )
 
-    def _largest_response(self) -> float:
-        design = self.fit.design
-        response = design.response
+    def _robust_ratio(self) -> float:
+        """For counts that are all 0 or 1, as deaths in person-time are."""
+        fit, response = self.fit, self.fit.design.response
         assert response is not None
-        return design.total(lambda rows: float(response.values(rows).max()), max)
+        if fit.design.total(lambda rows: float(response.values(rows).max()), max) > 1:
+            return nan
+        rows = fit.solution.own.inverse[fit.solution.own.kept]
+        robust = heteroskedastic(fit.solution, fit.classical, "HC0").errors(rows)
+        return float(np.fmax.reduce(robust / fit.classical.errors(rows)))
 
     @cached_property
     def _curvature(self) -> Curvature | None:

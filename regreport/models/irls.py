@@ -79,7 +79,7 @@ class Irls:
         firth: bool = False,
         fixed_theta: bool = False,
         columns: Mask | None = None,
-        rows: Callable[[Chunk], Mask] | None = None,
+        rows: Callable[[Chunk], Floats] | None = None,
         sample: Sequence[Chunk] = (),
     ) -> None:
         self._base, self._firth, self._fixed_theta = base, firth, fixed_theta

@@ -233,6 +233,10 @@ class LeastSquares(Fitted):
         """For a cause other than aliasing."""
         return False
 
+    def n_estimable(self, columns: range) -> int:
+        """Those that are not aliased, whether or not their estimates are finite."""
+        return int(self.factor.kept[columns].sum())
+
     def anova(self) -> list[AnovaRow]:
         """Sequential sums of squares, in the formula's order."""
         return [self._sequential(term.name, term.columns) for term in self.design.terms]

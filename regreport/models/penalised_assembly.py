@@ -11,17 +11,20 @@ from msgspec.structs import replace
 from regreport.models import curves
 from regreport.models.assembly import FittedModel
 from regreport.models.descent import DescentOptions, run_descent
-from regreport.models.fitted import Predictor, Scale
+from regreport.models.fitted import Predictor, Scale, Table
 from regreport.models.least_squares import LeastSquares
 from regreport.models.penalised import Penalised, edge_of
+from regreport.models.row_pass import RowPass
 from regreport.models.sandwiches import heteroskedastic
+from regreport.models.scan import Totals
 from regreport.models.solution import Solution
 from regreport.models.transformed_response import log_base, smearing, unlogging
 from regreport.results.description import RowDetail
 from regreport.results.model import Model
 from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
-from regreport.results.record import Value, defined_list
+from regreport.results.record import Value, defined, defined_list
+from regreport.sources.chunk import Chunk
 
 _MOST_TESTED_COLUMNS = 500
 
@@ -67,10 +70,28 @@ class PenalisedModel(FittedModel):
             unpenalised_errors=_cautious_errors(plain) if plain else None,
             unpenalised_curve=curve.curve if curve else None,
             ball=curves.ball(fit.problem, fit.weights, fit.l1_ratio, fit.bound),
+            excess_kurtosis=defined(self._excess_kurtosis()),
             **fit.details(),
         )
         kind = "lasso" if fit.l1_ratio else "ridge"
         return replace(super().record(detail), kind=kind, penalisation=penalisation)
+
+    @cached_property
+    def row_pass(self) -> RowPass:
+        return RowPass(self.fit, self.collinearity, self._observe)
+
+    def _observe(self, rows: Chunk) -> tuple[Table, Totals]:
+        table = self.fit.observe(rows)
+        errors = [table.get("loo_residual", table["residual"])]
+        if not self._least_squares:  # A wide fit can bend to an outlier, and so hide it.
+            errors.append(table["observed"] - self.solution.means[-1])
+        squares = np.square(np.nan_to_num(errors) / self.solution.sds[-1])
+        return table, {"tails": np.array([squares.sum(axis=1), np.square(squares).sum(axis=1)])}
+
+    def _excess_kurtosis(self) -> float:
+        second, fourth = self.totals["tails"]
+        ratios = fourth / np.where(second > 0, second, np.inf) ** 2
+        return float(self.solution.tally.n_used * ratios.max() - 3)
 
     def _plots(self, binned: bool) -> Plots:
         plain = self._least_squares

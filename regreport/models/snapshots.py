@@ -30,6 +30,7 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
         for column in model.columns
         if all(part.level is not None for part in column.parts)
     }
+    tails = model.diagnostics or model.penalisation
     tested = _unpenalised(model) if model.penalisation else _cautious(model)
     return Snapshot(
         name=re.sub(r", degree \d+$", "", model.name) if model.degrees else model.name,
@@ -65,7 +66,7 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
         condition_number=model.collinearity.remaining.condition_number,
         measures={key: value for key in _MEASURES if (value := model.statistics[key]) is not None},
         df=errors.df if errors else max(data.n_used - len(model.coefficients), 1),
-        excess_kurtosis=model.diagnostics.excess_kurtosis if model.diagnostics else None,
+        excess_kurtosis=tails.excess_kurtosis if tails else None,
         findings={
             finding.code: finding.severity for finding in model.findings if finding.code != "drift"
         },

@@ -24,7 +24,7 @@ def type_two(fit: LeastSquares) -> list[AnovaRow]:
     hypotheses, rows = _Hypotheses(fit), []
     for term in fit.design.terms:
         if fit.has_no_estimate(term.columns):
-            rows.append(AnovaRow(term.name, len(term.columns), None, None, None, None))
+            rows.append(AnovaRow(term.name, fit.n_estimable(term.columns), None, None, None, None))
             continue
         wider = (t for t in having[term.variables[0]] if set(term.variables) < set(t.variables))
         above = [column for other in wider for column in other.columns]

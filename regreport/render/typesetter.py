@@ -15,7 +15,7 @@ from regreport.errors import OutputError
 # In pixels for each inch.
 FOR_PRINT, FOR_LOGOS = 300, 600
 _MISSING_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
-_FONT_CHOICE = re.compile(r'\bfont:\s*(\([^)]*\)|"[^"]*")')
+_LIST_OF_NAMES = re.compile(r'\(\s*"[^"]*"(?:\s*,\s*"[^"]*")+[\s,]*\)')
 _CJK_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "FULLWIDTH", "IDEOGRAPHIC")
 _BEYOND_OWN_FONT = re.compile("[^\0-\u017fΑ-ω–—‘’“”†…\u202f⁰⁴-⁹⁻−√∞≈]")
 # Of those, the characters that some installed font has.
@@ -83,13 +83,17 @@ def _compile(source: str, files: Mapping[str, bytes], **options: Any) -> bytes:
 
 
 def _require_fonts(source: str, warnings: Sequence[str]) -> None:
-    """Where none of a template's choices is installed, Typst would put another in its place."""
+    """Typst would put another in the place of one that is not installed, nor listed with any."""
     unknown = {warning.partition("unknown font family: ")[2] for warning in warnings} - {""}
-    for choice in _FONT_CHOICE.finditer(source) if unknown else ():
-        names = re.findall('"([^"]+)"', choice[1])
-        if names and unknown.issuperset(map(str.lower, names)):
-            problem = f"the font {names[0]!r} is not installed. Install it, or name another"
-            raise TypesettingError(problem, choice[0])
+    excused: set[str] = set()
+    for names in _LIST_OF_NAMES.findall(source.lower()) if unknown else ():
+        if not unknown.issuperset(listed := re.findall('"([^"]*)"', names)):
+            excused.update(listed)
+    for name in sorted(unknown - excused):
+        line = next((line for line in source.split("\n") if f'"{name}"' in line.lower()), "")
+        raise TypesettingError(
+            f"the font {name!r} is not installed. Install it, or name another", line
+        )
 
 
 def _no_font(text: str) -> OutputError:

@@ -7,6 +7,9 @@ from regreport.results.inference import Estimate
 from regreport.results.plots import Curve
 from regreport.results.record import Record, Value
 
+# Under these, the mean falls as the linear predictor rises.
+FALLING_LINKS = ("inverse", "1/mu^2")
+
 RatioKind = Literal["odds", "risk", "rate", "mean", "geometric mean"]
 
 
@@ -66,6 +69,8 @@ class Separation(Record, frozen=True):
 class Generalised(Record, frozen=True):
     """`pearson_ratio` is Pearson's χ² over its df, where that measures dispersion.
 
+    Where counts are all 0 or 1, a few rows can make up most of that χ². `robust_ratio`, the most
+    by which HC0 exceeds a classical error, is then the better guide.
     `curve.size` is the share of that χ² which a cubic would remove.
     """
 
@@ -90,3 +95,4 @@ class Generalised(Record, frozen=True):
     unusual: list[UnusualRow]
     largest_cooks_distance: Value
     curve: Departure | None = None
+    robust_ratio: Value = None

@@ -76,3 +76,5 @@ class Penalisation(Record, frozen=True, kw_only=True):
     unpenalised_curve: Curve | None
     shrinkage: Shrinkage | None = None
     ball: Ball | None
+    # Of the errors, on left-out rows where those are at hand.
+    excess_kurtosis: Value = None

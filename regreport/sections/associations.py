@@ -41,9 +41,10 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
     uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
     unsettled = {name for term in products if clear[term.name] for name in term.inputs}
     unsettled |= {name for name, count in uses.items() if count > 1}
-    # Nor does a straight line, where a check finds a curve.
-    bent = {name for f in model.findings if f.code == "nonlinearity" for name in f.terms}
-    unsettled |= {name for t in model.terms if not bent.isdisjoint(t.columns) for name in t.inputs}
+    # Nor does a straight line where a check finds a curve, or what is left of an aliased term.
+    partial = unquotable(model)
+    partial.update(*(f.terms for f in model.findings if f.code == "nonlinearity"))
+    unsettled.update(*(t.inputs for t in model.terms if not partial.isdisjoint(t.columns)))
 
     def subject(term: Term) -> str:
         is_curve = term.kind in ("basis", "powers") or uses[term.inputs[0]] > 1
@@ -51,7 +52,8 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
 
     single = [term for term in terms if term.kind != "interaction"]
     # As x in g/x, which has no term of its own.
-    nested = (name for t in products if clear[t.name] for name in t.inputs if name not in uses)
+    lacking = ([name for name in t.inputs if name not in uses] for t in products if clear[t.name])
+    nested = (own[0] for own in lacking if len(own) == 1)
     found = list(dict.fromkeys([*(subject(t) for t in single if clear[t.name]), *nested]))
     absent = [subject(t) for t in single if not clear[t.name] and not unsettled & {*t.inputs}]
     is_adjusted = len(model.terms) > 1

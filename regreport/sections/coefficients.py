@@ -12,6 +12,7 @@ from regreport.language import _
 from regreport.results.estimates import Coefficient
 from regreport.results.model import Model, Results
 from regreport.sections import many_levels, ratios
+from regreport.sections.matrices import response_name
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     confidence,
@@ -214,7 +215,7 @@ def _notes(model: Model, has_all: bool = True) -> list[Text]:
                     "Estimates are in the units of the data. Per SD is the change in {y} for one "
                     "SD (divisor n) of the column; beta is that change in SDs of {y}."
                 ),
-                y=model.response or "",
+                y=response_name(model),
             )
         )
     if model.errors and not model.statistics.degeneracy:

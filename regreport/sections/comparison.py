@@ -172,9 +172,10 @@ def _labels(models: list[Model]) -> dict[str, str]:
     """Where there are too many, the penalised weights that are largest come first."""
     labels: dict[str, str] = {}
     sizes: dict[str, float] = {}
-    crowded = {column for model in models for column in many_levels.columns(model)}
+    anywhere = {column for model in models for column in many_levels.columns(model)}
     for model in models:
         names = Names(model)
+        crowded = anywhere if model.penalisation else many_levels.columns(model).keys()
         for c in model.coefficients:
             if c.term not in crowded and (c.estimate or not model.penalisation):
                 labels[c.term] = names.column(c.term)
@@ -315,7 +316,9 @@ def _nested(comparison: Comparison, models: list[Model]) -> Table:
             )
         )
     if any(test.statistic is None for test in comparison.nested):
-        notes.append(_("A dash is a test that those errors, or separation, do not allow."))
+        notes.append(
+            _("A dash is a test that those errors, separation or Firth's method do not allow.")
+        )
     headers = [_("Model"), _("Against"), _("Added df"), _("Residual df"), "F", "p"]
     return Table("nested", _("Tests of nested models."), headers, body, notes)
 

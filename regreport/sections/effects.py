@@ -10,6 +10,7 @@ from regreport.document.blocks import Block, Bullets, Paragraph
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.estimates import Coefficient, ModelColumn, Term
+from regreport.results.generalised import FALLING_LINKS
 from regreport.results.inference import Estimate
 from regreport.results.model import Model
 from regreport.results.plots import Curve
@@ -28,7 +29,6 @@ from regreport.sections.phrases import (
 
 _MOST_EFFECTS = 4
 _LOGARITHM = re.compile(r"log(2|10)?\((.+)\)")
-_DECREASING_LINKS = ("inverse", "1/mu^2")
 
 
 def blocks(model: Model) -> Iterator[Block]:
@@ -246,7 +246,7 @@ def _on_another_scale(model: Model, coefficient: Coefficient, step: float) -> Te
         or abs(math.log(ratio.ratio)) * step > 50
     ):
         link = model.generalised.link if model.generalised else "identity"
-        is_higher = (estimate > 0) != (link in _DECREASING_LINKS)
+        is_higher = (estimate > 0) != (link in FALLING_LINKS)
         return say(
             _("{y} is higher on average.") if is_higher else _("{y} is lower on average."),
             y=_subject(model),

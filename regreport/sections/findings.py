@@ -37,6 +37,8 @@ def card(model: Model, with_passed: bool = True) -> Card:
     ]
     if with_passed:
         passed = dict(_PASSED)
+        if model.generalised:
+            passed["influential_rows"] = N_("No row has a Cook's distance of 1 or more.")
         if model.collinearity.set_aside:
             passed["collinearity"] = N_(
                 "Without the columns that others determine exactly, each term is distinct enough."
@@ -333,7 +335,9 @@ _PASSED = {
     "separation": N_("No combination of terms predicts an outcome perfectly."),
     "overdispersion": N_("The response varies about as much as the family allows, or less."),
     "no_signal": N_("Left-out rows are predicted clearly better than by the mean."),
-    "influential_rows": N_("No outlier moves the estimates by much."),
+    "influential_rows": N_(
+        "No clear outlier matters, and no row moves an estimate by three standard errors."
+    ),
     "nonlinearity": N_("No missed curve of any consequence was found."),
     "heteroskedasticity": N_("No pattern of any consequence was found in the errors' size."),
     "serial_correlation": N_("Successive errors show no correlation of any consequence."),

@@ -1,5 +1,6 @@
 """Coefficients as ratios and percentage changes."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Figure, Table
@@ -15,8 +16,10 @@ _MOST_PLOTTED = 25
 
 
 def blocks(model: Model) -> Iterator[Block]:
-    # One unit of a basis function is no change that a reader could picture.
-    bases = {name for term in model.terms if term.kind == "basis" for name in term.inputs}
+    # No column of a curve can change by one unit while the others stay as they are.
+    uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
+    bases = {name for name, count in uses.items() if count > 1}
+    bases.update(*(term.inputs for term in model.terms if term.kind in ("basis", "powers")))
     curved = {name for term in model.terms if bases & {*term.inputs} for name in term.columns}
     crowded = many_levels.columns(model)
     rows = [row for row in model.ratios if row.term not in curved and row.term not in crowded]

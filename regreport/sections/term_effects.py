@@ -184,6 +184,10 @@ def _scale(model: Model) -> str:
 
 def _why_inestimable(model: Model, rows: Sequence[Estimate]) -> str:
     if model.generalised and model.generalised.separation:
+        if model.collinearity.set_aside:
+            return _(
+                "A dash rests on outcomes that are predicted perfectly, or on values never seen."
+            )
         return _("A dash has no finite estimate, because some outcomes are predicted perfectly.")
     if all(row.estimate is not None for row in rows):
         return why_no_error()
@@ -208,7 +212,7 @@ def _means(model: Model, factor: FactorMeans) -> Table:
         say(
             "{name} = {mean}",
             name=row.name,
-            mean=Number(row.mean, "date" if row.unit == "date" else "general", 3),
+            mean=Number(row.mean, "date" if row.unit == "date" else "plain", 3, row.sd),
         )
         for row in model.data.numeric
         if row.name in model.inputs

@@ -19,11 +19,12 @@ def heteroskedasticity(finding: Finding, model: Model) -> Text:
         return join(
             [what, _("The standard errors allow for this, but prediction intervals do not.")]
         )
-    advice = (
-        _("Report HC3 errors, or try weights or a logarithm of the response.")
-        if finding.severity == "warning"
-        else _("Prediction intervals are too wide for some rows and too narrow for others.")
-    )
+    if finding.severity != "warning":
+        advice = _("Prediction intervals are too wide for some rows and too narrow for others.")
+    elif model.ratio_kind:
+        advice = _("Report HC3 errors, or try weights.")
+    else:
+        advice = _("Report HC3 errors, or try weights or a logarithm of the response.")
     return join([what, _under(finding, model, "HC3", model.diagnostics.hc3), advice])
 
 

@@ -165,7 +165,7 @@ def test_our_copied_templates_give_the_same_report(fit, tmp_path):
         (
             "pdf/blocks.typ",
             '{% macro style() %}\n#set text(font: "Lto"){% endmacro %}',
-            "line 2.*Lto",
+            "line 2.*lto",
         ),
         ("docx/blocks.xml", "{% macro title() %}\n<w:p></w:r>\n{% endmacro %}", "line 2.*XML"),
         ("tex/blocks.tex", "<% macro title() %>\n<< 1 / 0 >><% endmacro %>", "line 2: division"),

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -474,10 +476,39 @@ def test_events_in_one_cluster_alone_are_separation_and_leave_no_errors():
     assert fit.coefficients["std_error"].isna().all()
 
 
-def test_deaths_in_person_time_are_not_called_overdispersed():
+def test_deaths_in_person_time_are_judged_by_robust_errors():
     rng = np.random.default_rng(0)
-    data = pd.DataFrame({"x": rng.normal(size=2000), "time": rng.weibull(0.4, 2000) + 1e-6})
-    data["died"] = (rng.random(2000) < 0.5) * 1
+    x, life, censoring = rng.normal(size=2000), *rng.exponential(size=(2, 2000))
+    data = pd.DataFrame(
+        {"x": x, "time": np.minimum(life, censoring), "died": 1 * (life < censoring)}
+    )
     formula = "died ~ x + offset(log(time))"
-    assert "overdispersion" not in codes(rr.glm(formula, data, family="poisson"))
-    assert "overdispersion" in codes(rr.glm(formula, data.eval("died = 2*died"), family="poisson"))
+    fit = rr.glm(formula, data, family="poisson")
+    assert fit.details.pearson_ratio > 3
+    assert "overdispersion" not in codes(fit)
+    data["time"] **= 3
+    peer = smf.glm("died ~ x", data, family=sm.families.Poisson(), offset=np.log(data["time"]))
+    found = finding(rr.glm(formula, data, family="poisson"), "overdispersion")
+    close(
+        found.values["dispersion"], (peer.fit(cov_type="HC0").bse / peer.fit().bse).max() ** 2, 1e-5
+    )
+
+
+def test_frequencies_are_cross_validated_as_the_repeated_rows_are():
+    rows = random_frame(3000, 2).round().eval("y = y > 6")
+    cells = rows.value_counts().reset_index()
+    expected = rr.logit("y ~ x0 + x1", rows).statistics.cv_auc
+    close(rr.logit("y ~ x0 + x1", cells, frequencies="count").statistics.cv_auc, expected, 0.01)
+
+
+@pytest.mark.parametrize("link", ["inverse", "log"])
+def test_residuals_and_dfbetas_have_the_right_sign_under_any_link(link):
+    data = line()
+    fit = rr.glm("y ~ x", data, family="Gamma", link=link)
+    close(fit.observations()["pearson_residual"], Y / fit.observations()["fitted"] - 1, 1e-7)
+    own = {"inverse": sm.families.links.InversePower, "log": sm.families.links.Log}[link]()
+    with warnings.catch_warnings(action="ignore"):
+        whole, without = (
+            smf.glm("y ~ x", d, family=sm.families.Gamma(own)).fit() for d in (data, data[1:])
+        )
+    close(np.sign(fit.dfbetas().iloc[0]), np.sign(whole.params - without.params))

@@ -314,3 +314,26 @@ def test_each_levels_line_spans_its_own_rows():
     [effect] = rr.ols("y ~ x0*g", data).report().results.models[0].plots.effects
     for level, x in data.groupby("g")["x0"]:
         close(np.take(effect.by_level[level].curve.x, [0, -1]), [x.min(), x.max()], 1e-5)
+
+
+def test_a_report_that_shows_no_row_does_not_end_a_line_at_one():
+    data = two_groups()
+    data.loc[:1, ["g", "x0"]] = [["c", 12.3456], ["c", 12.3459]]
+    assert b"12.3456" not in rr.ols("y ~ x0*g", data).report(rows="none").to_bytes("json")
+
+
+def test_what_is_left_of_an_aliased_term_settles_nothing():
+    data = random_frame(200, 1).eval("twice = 2*x0")
+    assert "no clear association" not in summary("y ~ poly(x0, 2) + twice", data)
+
+
+def test_a_product_alone_does_not_implicate_each_of_its_parts():
+    data = random_frame(300, 1).assign(g=list("abcdef") * 50)
+    assert "association with g" not in summary("y ~ g:x0", data)
+
+
+@pytest.mark.parametrize("curve", ["x0 + x0^2", "poly(x0, 2, raw=True)"])
+def test_a_power_has_no_ratio_for_one_unit(curve):
+    data = random_frame(60, 2).eval("y = y + 20")
+    table = rr.ols(f"log(y) ~ {curve} + x1", data).report().tables["ratios"]
+    assert list(table.frame().index) == ["x1"]
