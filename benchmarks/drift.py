@@ -23,6 +23,10 @@ def normal(rng, data):
     return rng.standard_normal(len(data))
 
 
+def lognormal(rng, data):
+    return rng.lognormal(size=len(data))
+
+
 PROCESSES = {
     "20 rows, 1 term": process(20, 1, normal),
     "200 rows, 3 terms": process(200, 3, normal),
@@ -30,13 +34,15 @@ PROCESSES = {
     "200 rows, 10 terms, unequal variance": process(
         200, 10, lambda r, d: np.exp(d["x0"] / 2) * normal(r, d)
     ),
-    "200 rows, 3 terms, lognormal errors": process(200, 3, lambda r, d: r.lognormal(size=len(d))),
+    "200 rows, 3 terms, lognormal errors": process(200, 3, lognormal),
     "Logistic, 500 rows, 10 terms": process(
         500, 10, lambda r, d: r.logistic(size=len(d)), rr.logit
     ),
     "Ridge, 200 rows, 10 terms, unequal variance": process(
         200, 10, lambda r, d: np.exp(d["x0"] / 2) * normal(r, d), rr.ridge
     ),
+    "Ridge, 100 rows, 10 terms, lognormal errors": process(100, 10, lognormal, rr.ridge),
+    "Ridge, 100 rows, 110 terms, lognormal errors": process(100, 110, lognormal, rr.ridge),
     "Lasso, 200 rows, 10 terms": process(200, 10, normal, rr.lasso),
 }
 

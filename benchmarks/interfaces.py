@@ -13,12 +13,16 @@ from benchmarks import data
 
 FORMATS = ["html", "pdf", "docx", "tex", "md", "xlsx", "json"]
 ROUNDS = 3
+# In a warm process, where a round takes too little time to be steady.
+QUICK_ROUNDS, QUICK_CELLS = 11, 2000
 # The verb, rows, predictors and options.
 CASES = [
     *(
         (verb, 200, 10, {})
         for verb in ("ols", "degrees", "ridge", "lasso", "logit", "collinearity")
     ),
+    ("collinearity", 200, 3, {}),
+    ("collinearity", 200, 10, {"omit": "data"}),
     ("glm", 200, 10, {"family": "poisson"}),
     ("ols", 200, 10, {"lang": "zh"}),
     ("ols", 100_000, 40, {}),
@@ -33,8 +37,10 @@ def print_table():
     for verb, rows, predictors, options in CASES:
         renew = functools.partial(_write_data, verb, rows, predictors)
         name = ", ".join([verb, *options.values(), f"{rows:,} × {predictors:,}"])
+        name = name.replace(", data,", " with no figure,")
         for through, save in _ways(verb, options).items():
-            html, *others = _times(save, renew)
+            is_quick = through == "Python" and rows * predictors <= QUICK_CELLS
+            html, *others = _times(save, renew, QUICK_ROUNDS if is_quick else ROUNDS)
             ratios = (f"{other / html:.1f}× |" for other in others)
             print(f"| {name} | {through} | {html:.2f} s |", *ratios, flush=True)
 
@@ -47,7 +53,7 @@ def _write_data(verb, rows, predictors, seed):
 
 
 def _ways(verb, options):
-    style = {"lang": options.get("lang", "en")}
+    style = {key: value for key, value in options.items() if key in ("lang", "omit")}
     own = {key: value for key, value in options.items() if key not in style}
 
     def python(path):
@@ -70,9 +76,9 @@ def _run(*words):
     subprocess.run([sys.executable, "-m", "regreport", *words], check=True, capture_output=True)
 
 
-def _times(save, renew):
+def _times(save, renew, rounds):
     """The formats take turns, so that a busy moment falls on all alike."""
-    times = np.zeros((ROUNDS, len(FORMATS)))
+    times = np.zeros((rounds, len(FORMATS)))
     for turn, place in np.ndindex(times.shape):
         if not place:
             renew(seed=turn)

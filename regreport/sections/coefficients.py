@@ -7,23 +7,17 @@ from msgspec.structs import replace
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Guide, Intervals, Plot
-from regreport.document.text import Number, Text, Textual, join, say
+from regreport.document.text import Number, Textual, join, say
 from regreport.language import _
 from regreport.results.estimates import Coefficient
 from regreport.results.model import Model, Results
-from regreport.sections import many_levels, ratios
-from regreport.sections.matrices import response_name
+from regreport.sections import coefficient_notes, many_levels, ratios
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     confidence,
-    counted,
-    degeneracy_notes,
-    errors_name,
     largest_first,
     limit_headers,
-    listed,
     test_letter,
-    why_no_error,
     with_unit,
 )
 
@@ -56,12 +50,12 @@ def table(model: Model, brief: bool = False) -> Table:
             body.append([count, *[""] * (len(headers) - 1)])
         else:
             body += _rows(model, own, len(headers))
-    notes = [] if brief else _notes(model)
+    notes = [] if brief else coefficient_notes.on_table(model)
     if crowded:
         moved = _("The coefficients of {terms} are in the appendix.")
         notes.insert(0, say(moved, terms=many_levels.named(model)))
     if brief and model.has_robust_errors:
-        notes.append(_errors_note(model))
+        notes.append(coefficient_notes.on_errors(model))
     return Table(
         "coefficients",
         _("Estimated coefficients."),
@@ -132,7 +126,7 @@ def _penalised_table(model: Model, brief: bool) -> Table:
     intercept: list[Textual] = [_("Intercept"), Number(model.coefficients[0].estimate), "", ""]
     if not brief:
         notes += [say(_("All are in the appendix."))] if _listed_in_full(model) else []
-        notes += _notes(model, has_all=len(places) == len(slopes))
+        notes += coefficient_notes.on_table(model, has_all=len(places) == len(slopes))
     table = _weights(model, [slopes[place] for place in places])
     return replace(table, rows=[*[intercept] * model.intercept, *table.rows], notes=notes)
 
@@ -169,96 +163,6 @@ def _cells(coefficient: Coefficient, is_intercept: bool) -> list[Textual]:
         Number(coefficient.p_value, "p"),
         *(["", ""] if is_intercept else standardised),
     ]
-
-
-def _errors_note(model: Model) -> Text:
-    df = model.errors.df if model.errors else None
-    if df is None:
-        tests = say(
-            _("Wald tests and intervals use the normal distribution.")
-            if model.generalised
-            else _("Tests and intervals use the normal distribution.")
-        )
-    elif model.generalised:
-        tests = counted(
-            df,
-            "Wald tests and intervals use t with {count} degree of freedom.",
-            "Wald tests and intervals use t with {count} degrees of freedom.",
-        )
-    else:
-        tests = counted(
-            df,
-            "Tests and intervals use t with {count} degree of freedom.",
-            "Tests and intervals use t with {count} degrees of freedom.",
-        )
-    note = join([say(_("Standard errors: {kind}."), kind=errors_name(model)), tests])
-    undefined = any(c.estimate is not None and c.std_error is None for c in model.coefficients)
-    return join([note, why_no_error() if undefined and not model.statistics.degeneracy else ""])
-
-
-def _notes(model: Model, has_all: bool = True) -> list[Text]:
-    notes = []
-    if model.generalised:
-        notes.append(
-            say(
-                _(
-                    "Estimates are on the scale of the {link} link. Per SD is for one SD "
-                    "(divisor n) of the column."
-                ),
-                link=model.generalised.link,
-            )
-        )
-    elif model.terms:
-        notes.append(
-            say(
-                _(
-                    "Estimates are in the units of the data. Per SD is the change in {y} for one "
-                    "SD (divisor n) of the column; beta is that change in SDs of {y}."
-                ),
-                y=response_name(model),
-            )
-        )
-    if model.errors and not model.statistics.degeneracy:
-        notes.append(_errors_note(model))
-    shown = {
-        name
-        for term in model.terms
-        if term.kind == "factor" and model.level
-        for name in term.references
-    }
-    others = {n: v for term in model.terms for n, v in term.references.items() if n not in shown}
-    if others:
-        levels = listed(
-            [Names.level(name, level) for name, level in others.items()], most=_MOST_PLOTTED
-        )
-        notes.append(say(_("Reference levels: {levels}."), levels=levels))
-    if curve := next((term for term in model.terms if term.kind == "basis"), None):
-        template = _(
-            "Columns such as {name} are parts of one curve, and their weights mean little alone."
-        )
-        notes.append(say(template, name=Names(model).column(curve.columns[0])))
-    if has_all and any(coefficient.estimate is None for coefficient in model.coefficients):
-        cause = (
-            _("A row of dashes is a column that has no estimate: see the checks.")
-            if model.generalised
-            else _("A row of dashes is a column that is constant, or that others determine.")
-        )
-        notes.append(say(cause))
-    if not model.penalisation and (standing_in := _standing_in(model)):
-        template = _(
-            "The estimates for {names} depend on which redundant column was left out, so they "
-            "cannot be read alone."
-        )
-        notes.append(say(template, names=listed(standing_in)))
-    if any(c.estimate is not None and c.per_sd is None for c in model.slopes):
-        notes.append(say(_("A constant column has no standardised weight.")))
-    return [*notes, Names(model).conditional_note(), *degeneracy_notes(model)]
-
-
-def _standing_in(model: Model) -> list[str]:
-    """The terms on the right of an exact dependency."""
-    columns = {name for d in model.collinearity.dependencies if d.exact for name in d.weights}
-    return [Names(model).term(t.name) for t in model.terms if not columns.isdisjoint(t.columns)]
 
 
 def _figure(model: Model) -> Iterator[Figure]:

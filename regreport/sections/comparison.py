@@ -13,7 +13,7 @@ from regreport.results.estimates import Coefficient
 from regreport.results.inference import Comparison
 from regreport.results.model import Model
 from regreport.results.plots import Plots
-from regreport.sections import findings, many_levels
+from regreport.sections import findings, many_levels, ranking
 from regreport.sections.coefficients import estimates_over_errors
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
@@ -42,7 +42,7 @@ _ON_THE_RESPONSE = (
 
 
 def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
-    table, remarks = _table(models, comparison), _remarks(models, comparison)
+    table, remarks = _table(models, comparison), ranking.remarks(models, comparison)
     verdicts: list[Block] = [Paragraph(remarks)] if remarks else []
     if comparison.nested:
         verdicts.append(_nested(comparison, models))
@@ -94,7 +94,7 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
                 "its reference level, and does not compare with an unmarked coefficient."
             )
         )
-    if references := _references(models):
+    if references := ranking.shared_references(models):
         levels = listed([Names.level(*item) for item in references.items()], 12)
         notes.append(say(_("Reference levels: {levels}."), levels=levels))
     if any(own[term].estimate is None for own in found for term in own.keys() & labels.keys()):
@@ -186,111 +186,10 @@ def _labels(models: list[Model]) -> dict[str, str]:
     return {term: labels[term] for term in sorted(labels, key=lambda term: -sizes[term])}
 
 
-def _best_predictor(models: list[Model]) -> Text:
-    """Penalised models have no AIC to be ranked by."""
-    ranked = sorted(filter(_cv_error, models), key=_cv_error)
-    if len(ranked) < 2 or not any(model.penalisation for model in models):
-        return ()
-    best, second = ranked[:2]
-    verdict = say(
-        _(
-            "{best} has the lowest cross-validated MSE: {least}, against {error} for {next}. "
-            "Tuning a penalty on the same rows flatters its error a little."
-        ),
-        best=best.name,
-        next=second.name,
-        least=Number(_cv_error(best), digits=3),
-        error=Number(_cv_error(second), digits=3),
-    )
-    doubts = []
-    if _cv_error(second) - _cv_error(best) < max(map(_cv_standard_error, (best, second))):
-        doubts.append(_("The gap is under one standard error, so neither is clearly better."))
-    if best.statistics.loocv_mse and not second.statistics.loocv_mse:
-        doubts.append(_("The first leaves out one row at a time, which favours it over folds."))
-    return join([verdict, *doubts])
-
-
-def _cv_error(model: Model) -> float:
-    return model.statistics.loocv_mse or model.statistics.cv_mse or 0.0
-
-
-def _cv_standard_error(model: Model) -> float:
-    """At the penalty of the path that is nearest to the fit's, or 0 if there are no folds."""
-    if not (chosen := model.penalisation) or not (errors := chosen.path.cv_std_error):
-        return 0.0
-    gaps = (abs(penalty - chosen.penalty) for penalty in chosen.path.penalties)
-    return min(zip(gaps, errors, strict=True))[1]
-
-
-def _references(models: list[Model]) -> dict[str, str] | None:
-    """Each factor's reference level, if the models agree on them."""
-    pairs = dict.fromkeys(pair for m in models for t in m.terms for pair in t.references.items())
-    levels = dict(pairs.keys())
-    return levels if len(levels) == len(pairs) else None
-
-
 def _mark(coefficient: Coefficient, is_conditional: bool) -> str:
     p = coefficient.p_value
     stars = next((stars for limit, stars in _STARS if p is not None and p < limit), "")
     return f"{stars}†" if is_conditional else stars
-
-
-def _remarks(models: list[Model], comparison: Comparison) -> Text:
-    remarks: list[Textual] = []
-    if not comparison.same_rows:
-        counts = listed([say(_("{name}: {n}"), name=model.name, n=model.n_obs) for model in models])
-        remarks.append(
-            say(
-                _(
-                    "The models were fitted to different rows ({counts}), or in a different order, "
-                    "so their estimates and measures of fit may differ for that reason alone. They "
-                    "are not ranked by AIC, and no F test crosses different rows. Refit them on "
-                    "their common rows to compare them."
-                ),
-                counts=counts,
-            )
-        )
-    elif comparison.refitted:
-        remarks.append(
-            say(
-                _("All were fitted to the {n} rows that every model can use."),
-                n=models[0].data.n_used,
-            )
-        )
-    ranked = sorted(
-        (aic, model.name)
-        for aic, model in zip(comparison.aic, models, strict=True)
-        if aic is not None
-    )
-    if comparison.same_rows and not comparison.same_response:
-        remarks.append(
-            _("The responses or offsets differ, so R² and residual SDs are not compared.")
-        )
-        if len(ranked) > 1:
-            remarks.append(_("AIC and BIC are all on the scale of the untransformed response."))
-    if len(ranked) > 1:
-        gap = ranked[1][0] - ranked[0][0]
-        template = (
-            _("{best} has the lowest AIC, {gap} below {next}.")
-            if gap >= 2
-            else _(
-                "{best} has the lowest AIC, {gap} below {next}; a gap under 2 is no real "
-                "difference."
-            )
-        )
-        remarks.append(
-            say(template, best=ranked[0][1], next=ranked[1][1], gap=Number(gap, "criterion"))
-        )
-    if comparison.same_rows and comparison.same_response:
-        remarks.append(_best_predictor(models))
-    if _references(models) is None:
-        remarks.append(
-            _(
-                "A factor has different reference levels in these models, so its rows do not "
-                "compare."
-            )
-        )
-    return join(remarks)
 
 
 def _nested(comparison: Comparison, models: list[Model]) -> Table:
