@@ -4,7 +4,7 @@ from regreport.errors import OutputError
 from regreport.render import typesetter
 from regreport.render.pages import Pages
 from regreport.render.templating import Dialect
-from regreport.render.typst_text import cells, literal, widths
+from regreport.render.typst_text import cells, has_long_word, literal, widths
 
 _ROOM = 110
 
@@ -27,5 +27,10 @@ def render(pages: Pages, format: str = "pdf") -> bytes:
 
 
 _TYPST = Dialect(
-    "pdf", "typ", literal, {"cells": cells, "widths": widths}, room=_ROOM, has_small_type=True
+    "pdf",
+    "typ",
+    literal,
+    {"cells": cells, "widths": widths, "has_long_word": has_long_word},
+    room=_ROOM,
+    has_small_type=True,
 )

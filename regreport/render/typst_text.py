@@ -1,5 +1,6 @@
 """Values as Typst source."""
 
+import re
 from collections.abc import Sequence
 
 from markupsafe import Markup
@@ -7,6 +8,7 @@ from markupsafe import Markup
 from regreport.render.tables import Cell, Column, Panel
 
 _FIGURE_SPACE = "\u2007"
+_LONG_WORD = re.compile(r'(?<![^\s"])(?![0-9a-f]{64}\W?["\s])(?:\\"|[^\s"]){28}')
 
 
 def literal(value: object) -> str:
@@ -14,6 +16,11 @@ def literal(value: object) -> str:
     if isinstance(value, int | float):
         return repr(value).lower()
     return _string(str(value))
+
+
+def has_long_word(source: str) -> bool:
+    """Other than a hash. Typst's own search for them takes a tenth of its time."""
+    return bool(_LONG_WORD.search(source))
 
 
 def widths(panel: Panel) -> Markup:
