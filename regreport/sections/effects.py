@@ -14,7 +14,7 @@ from regreport.results.generalised import FALLING_LINKS
 from regreport.results.inference import Estimate
 from regreport.results.model import Model
 from regreport.results.plots import Curve
-from regreport.sections import associations, generalised, level_slopes
+from regreport.sections import associations, generalised, level_slopes, many_levels
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     amount,
@@ -117,6 +117,7 @@ def _clearest(model: Model, terms: list[Term]) -> list[tuple[str, Text]]:
         for t in model.term_tests
         if t.df > 1 and t.p_value and not is_clear(model, t.p_value)
     }
+    unclear.update(term.name for term in many_levels.terms(model))
     terms = [term for term in terms if term.name not in unclear]
     term_of = {name: term for term in terms for name in term.columns if name not in unsound}
     columns = {column.name: column for column in model.columns}

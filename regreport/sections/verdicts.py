@@ -41,7 +41,13 @@ def serial_correlation(finding: Finding, model: Model) -> Text:
 
 
 def nonlinearity(finding: Finding, model: Model) -> Text:
-    if finding.values["column"]:
+    column = finding.values["column"]
+    inputs = [term.inputs for term in model.terms if column in term.columns]
+    if sum(len(term.columns) for term in model.terms if term.inputs in inputs) > 1:
+        advice = _(
+            "The present curve misses part of it: try a more flexible one, such as a spline."
+        )
+    elif column:
         advice = _("A single slope misdescribes it: add a square or a spline, or transform it.")
     elif model.generalised:
         advice = _(

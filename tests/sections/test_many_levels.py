@@ -56,3 +56,13 @@ def test_a_heat_map_that_would_be_white_is_a_sentence():
     report = rr.ols("y ~ .", data).report()
     assert "correlation" not in report.figures
     assert "No correlation between two of the 14" in html_text(report.to_bytes("html"))
+
+
+def test_page_one_judges_the_factor_whole_and_knows_that_a_curve_is_there():
+    data = panel(40)
+    data["y"] += 3 * (data["site"] < "s020") + (data["x0"] - 3) ** 3 / 3
+    page = rr.ols("y ~ x0 + x0^2 + x1 + site", data).report(sections=["summary"]).to_bytes("html")
+    text = " ".join(html_text(page).split())
+    assert "Where site is" not in text
+    assert "site and x0" in text
+    assert "The present curve misses part of it" in text

@@ -1,5 +1,6 @@
 """A real Dask cluster, of worker processes on loopback."""
 
+import gc
 import os
 import signal
 
@@ -29,6 +30,8 @@ def cluster():
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as found:
         yield found
+        # A fit's client closes when collected. One left over would retry during later tests.
+        gc.collect()
 
 
 def test_a_worker_that_is_killed_in_mid_fit(cluster, tmp_path):
