@@ -1,5 +1,7 @@
 """What a reader must know to read a table of coefficients."""
 
+from collections.abc import Sequence
+
 from regreport.document.text import Text, join, say
 from regreport.language import _
 from regreport.results.model import Model
@@ -89,18 +91,20 @@ def on_table(model: Model, has_all: bool = True) -> list[Text]:
             else _("A row of dashes is a column that is constant, or that others determine.")
         )
         notes.append(say(cause))
-    if not model.penalisation and (standing_in := _standing_in(model)):
-        template = _(
-            "The estimates for {names} depend on which redundant column was left out, so they "
-            "cannot be read alone."
-        )
-        notes.append(say(template, names=listed(standing_in)))
+    notes += on_aliasing([model])
     if any(c.estimate is not None and c.per_sd is None for c in model.slopes):
         notes.append(say(_("A constant column has no standardised weight.")))
     return [*notes, Names(model).conditional_note(), *degeneracy_notes(model)]
 
 
-def _standing_in(model: Model) -> list[str]:
-    """The terms on the right of an exact dependency."""
-    columns = {name for d in model.collinearity.dependencies if d.exact for name in d.weights}
-    return [Names(model).term(t.name) for t in model.terms if not columns.isdisjoint(t.columns)]
+def on_aliasing(models: Sequence[Model]) -> list[Text]:
+    """Names the terms on the right of any exact dependency."""
+    names: list[str] = []
+    for model in (model for model in models if not model.penalisation):
+        columns = {name for d in model.collinearity.dependencies if d.exact for name in d.weights}
+        names += (Names(model).term(t.name) for t in model.terms if columns & {*t.columns})
+    template = _(
+        "The estimates for {names} depend on which redundant column was left out, so they "
+        "cannot be read alone."
+    )
+    return [say(template, names=listed(list(dict.fromkeys(names))))] if names else []

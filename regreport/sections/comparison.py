@@ -13,7 +13,7 @@ from regreport.results.estimates import Coefficient
 from regreport.results.inference import Comparison
 from regreport.results.model import Model
 from regreport.results.plots import Plots
-from regreport.sections import findings, many_levels, ranking
+from regreport.sections import coefficient_notes, findings, many_levels, ranking
 from regreport.sections.coefficients import estimates_over_errors
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
@@ -101,6 +101,7 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
         notes.append(
             _("A dash is a coefficient that has no estimate; that model's checks give the cause.")
         )
+    notes += coefficient_notes.on_aliasing(models)
     if len(labels) > _MOST_ROWS:
         notes.append(_("Further terms are left out here."))
     headers = [_("Term"), *(model.name for model in models)]

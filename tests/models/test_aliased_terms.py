@@ -51,8 +51,10 @@ def test_a_difference_is_given_where_the_means_are_not(pupils):
 
 
 def test_estimates_that_stand_in_for_another_are_named(pupils):
-    written = rr.ols("y ~ sector + x0 + school", pupils).report().tables["coefficients"]
-    assert "estimates for sector and school depend on which" in written.to_bytes("md").decode()
+    fits = {"A": rr.ols("y ~ x0", pupils), "B": rr.ols("y ~ sector + x0 + school", pupils)}
+    for name in "comparison", "model-2-coefficients":
+        written = rr.report(fits).tables[name].to_bytes("md").decode()
+        assert "estimates for sector and school depend on which" in written
 
 
 def test_a_near_dependency_on_very_many_columns_is_whole():
