@@ -11,9 +11,15 @@ from regreport.results.model import Model
 FALSE_ALARMS = 0.02
 # Of a coefficient itself, or of the residual SD for one SD of its column.
 _LEAST_COEFFICIENT = 0.05
-_LEAST = {"rows": 0.6, "level": 0.1, "mean": 0.1, "spread": 0.15, "incomplete": 0.05}
-# A thirtyfold change in the response's SD, as from other units.
-_LEAST["scale"] = math.log(30)
+_LEAST = {
+    "rows": 0.6,
+    "level": 0.1,
+    "mean": 0.1,
+    "spread": 0.15,
+    "incomplete": 0.05,
+    # A thirtyfold change in the response's SD, as from other units.
+    "scale": math.log(30),
+}
 # Tables grow, but a near doubling may be an export that was loaded twice.
 _LEAST_GAIN = 0.9
 

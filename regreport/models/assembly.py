@@ -16,7 +16,7 @@ from regreport.models.columns import Columns
 from regreport.models.description import describe, source_labels, summarise_rows
 from regreport.models.diagnostics import with_influence_and_effects
 from regreport.models.extent import Extent
-from regreport.models.fitted import Fitted, Predictor, Scale
+from regreport.models.fitted import Fitted, Predictor, Scale, Table
 from regreport.models.hypotheses import test_hypothesis
 from regreport.models.layout import column_records, term_records
 from regreport.models.least_squares import LeastSquares
@@ -34,6 +34,7 @@ from regreport.results.generalised import Ratio, RatioKind
 from regreport.results.model import Model, RowSet
 from regreport.results.plots import Plots
 from regreport.results.record import defined, defined_list
+from regreport.sources.chunk import Chunk
 
 
 class CollinearityModel:
@@ -90,7 +91,10 @@ class FittedModel(CollinearityModel):
 
     @cached_property
     def row_pass(self) -> RowPass:
-        return RowPass(self.fit, self.collinearity, lambda rows: (self.fit.observe(rows), {}))
+        return RowPass(self.fit, self.collinearity, self._observe)
+
+    def _observe(self, rows: Chunk) -> tuple[Table, Totals]:
+        return self.fit.observe(rows), {}
 
     @cached_property
     def totals(self) -> Totals:

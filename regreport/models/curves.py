@@ -53,8 +53,9 @@ def _spans(design: Design, column: str, factor: Factor) -> list[tuple[float, flo
 
     def least(rows: Chunk) -> Floats:
         ends, values = np.full((len(factor.levels), 2), np.inf), rows.numbers(column)
+        codes = factor.codes(rows)
         for side, signed in zip(ends.T, (values, -values), strict=True):
-            np.minimum.at(side, factor.codes(rows), signed)
+            np.minimum.at(side, codes, signed)
         return ends
 
     ends = design.reduce(least, np.minimum)[0]

@@ -55,7 +55,7 @@ class Fitted(ABC):
     def predict(self, rows: Chunk, interval: str | None) -> Table:
         """Values for new rows, `fitted` among them."""
 
-    @property
+    @cached_property
     def needed_columns(self) -> list[str]:
         """Those of the source on which a prediction depends."""
         return self.design.predictor_columns

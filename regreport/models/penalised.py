@@ -125,7 +125,7 @@ class Penalised(Fitted, ABC):
             + self.design.offsets(rows)
         }
 
-    @property
+    @cached_property
     def needed_columns(self) -> list[str]:
         """Not those of weight 0, unless a function that mixes columns could then fail."""
         design = self.design

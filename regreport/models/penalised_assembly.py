@@ -14,7 +14,6 @@ from regreport.models.descent import DescentOptions, run_descent
 from regreport.models.fitted import Predictor, Scale, Table
 from regreport.models.least_squares import LeastSquares
 from regreport.models.penalised import Penalised, edge_of
-from regreport.models.row_pass import RowPass
 from regreport.models.sandwiches import heteroskedastic
 from regreport.models.scan import Totals
 from regreport.models.solution import Solution
@@ -75,10 +74,6 @@ class PenalisedModel(FittedModel):
         )
         kind = "lasso" if fit.l1_ratio else "ridge"
         return replace(super().record(detail), kind=kind, penalisation=penalisation)
-
-    @cached_property
-    def row_pass(self) -> RowPass:
-        return RowPass(self.fit, self.collinearity, self._observe)
 
     def _observe(self, rows: Chunk) -> tuple[Table, Totals]:
         table = self.fit.observe(rows)

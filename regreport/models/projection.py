@@ -35,8 +35,7 @@ class Projection:
         self.block: Floats = block.high if isinstance(block, DoubleDouble) else block
         self.positions = rows.positions
         self._aliased = np.flatnonzero(~factor.kept[1:-1]) + 1 if new else np.zeros(0, np.intp)
-        # How far each row is off each exact dependency, in units of what is allowed.
-        self.breaches = parts[self._aliased] / self._allowances()[:, None]
+        self._remainders = parts[self._aliased]
         self.residual = parts[-1].copy()
         self.scores = parts[:-1]
         self.scores *= factor.inverse_pivots[:-1, None]
@@ -64,13 +63,14 @@ class Projection:
         is_off = np.abs(self.breaches) > 1
         return np.where(is_off.any(axis=0), self._aliased[is_off.argmax(axis=0)], 0)
 
-    def _allowances(self) -> Floats:
+    @property
+    def breaches(self) -> Floats:
+        """How far each row is off each exact dependency, in units of what is allowed."""
         solution, factor = self._solution, self._solution.own.factor
         sizes = factor.norms @ np.abs(factor.relations.high[:, self._aliased])
         gaps = factor.noise[self._aliased] + _ESTIMABLE_GAP * sizes
-        return np.asarray(
-            np.maximum(gaps / np.sqrt(solution.total_weight / solution.tally.n_used), _LEAST_GAP)
-        )
+        gaps /= np.sqrt(solution.total_weight / solution.tally.n_used)
+        return np.asarray(self._remainders / np.maximum(gaps, _LEAST_GAP)[:, None])
 
 
 class FittedRows(Projection):

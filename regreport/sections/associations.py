@@ -28,6 +28,11 @@ def _thin(model: Model) -> set[str]:
     return {name for f in model.findings if f.code == "few_clusters" for name in f.terms}
 
 
+def term_counts(model: Model) -> Counter[str]:
+    """How many terms of its own each input has. Several make a curve."""
+    return Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
+
+
 def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list[Text]:
     """On all but the terms that earlier sentences have `told` of."""
     names = Names(model)
@@ -38,7 +43,7 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
     products = [term for term in terms if term.kind == "interaction"]
     interactions = [term for term in products if _has_margins(model, term)]
     # That one power of several, or one part of a clear product, is unclear settles nothing.
-    uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
+    uses = term_counts(model)
     unsettled = {name for term in products if clear[term.name] for name in term.inputs}
     unsettled |= {name for name, count in uses.items() if count > 1}
     # Nor does a straight line where a check finds a curve, or what is left of an aliased term.

@@ -52,7 +52,7 @@ def _tables(
         else _("the columns")
     )
     notes: list[Textual] = [_("Blue is positive and orange negative, darker where stronger.")]
-    if any(value is None for value in (correlation[k][k] for k in shown)):
+    if any(correlation[k][k] is None for k in shown):
         notes.append(_(_CONSTANT_NOTE))
     yield _triangle(
         "correlation",

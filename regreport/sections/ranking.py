@@ -4,9 +4,7 @@ from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.inference import Comparison
 from regreport.results.model import Model
-from regreport.sections.phrases import (
-    listed,
-)
+from regreport.sections.phrases import listed
 
 
 def _best_predictor(models: list[Model]) -> Text:

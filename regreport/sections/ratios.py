@@ -1,6 +1,5 @@
 """Coefficients as ratios and percentage changes."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Figure, Table
@@ -8,7 +7,7 @@ from regreport.document.plots import Axis, Intervals, Marker, Plot
 from regreport.document.text import Number, Textual, join, say, sentence
 from regreport.language import _
 from regreport.results.model import Model
-from regreport.sections import many_levels
+from regreport.sections import associations, many_levels
 from regreport.sections.names import Names
 from regreport.sections.phrases import confidence, limit_headers
 
@@ -17,8 +16,7 @@ _MOST_PLOTTED = 25
 
 def blocks(model: Model) -> Iterator[Block]:
     # No column of a curve can change by one unit while the others stay as they are.
-    uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
-    bases = {name for name, count in uses.items() if count > 1}
+    bases = {name for name, count in associations.term_counts(model).items() if count > 1}
     bases.update(*(term.inputs for term in model.terms if term.kind in ("basis", "powers")))
     curved = {name for term in model.terms if bases & {*term.inputs} for name in term.columns}
     crowded = many_levels.columns(model)
