@@ -55,7 +55,10 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
         is_curve = term.kind in ("basis", "powers") or uses[term.inputs[0]] > 1
         return term.inputs[0] if is_curve and len(term.inputs) == 1 else names.term(term.name)
 
-    single = [term for term in terms if term.kind != "interaction"]
+    # In g/x, the test of g does not allow for x, which enters only in a term that contains g.
+    nesting = (t for t in model.terms if t.kind == "interaction" and {*t.inputs} - uses.keys())
+    unadjusted = {name for term in nesting for name in term.inputs}
+    single = [t for t in terms if t.kind != "interaction" and unadjusted.isdisjoint(t.inputs)]
     # As x in g/x, which has no term of its own.
     lacking = ([name for name in t.inputs if name not in uses] for t in products if clear[t.name])
     nested = (own[0] for own in lacking if len(own) == 1)

@@ -337,3 +337,10 @@ def test_a_power_has_no_ratio_for_one_unit(curve):
     data = random_frame(60, 2).eval("y = y + 20")
     table = rr.ols(f"log(y) ~ {curve} + x1", data).report().tables["ratios"]
     assert list(table.frame().index) == ["x1"]
+
+
+def test_a_factor_with_nested_slopes_is_not_said_to_be_adjusted_for_them():
+    data = random_frame(300, 1).assign(g=["a", "b"] * 150)
+    data[["x0", "y"]] = data[["x0", "y"]].add(3 * (data["g"] == "b"), axis=0)
+    assert smf.ols("y ~ g + x0", data).fit().pvalues["g[T.b]"] > 0.05
+    assert "association with g" not in summary("y ~ g/x0", data)
