@@ -53,8 +53,7 @@ def no_signal(model: Model) -> Outcome:
     if not (chosen := model.penalisation):
         return "not applicable"
     statistics = model.statistics
-    error = statistics.loocv_mse or statistics.cv_mse or 0.0
-    gain = 1 - error / (statistics.null_cv_mse or 1.0)
+    gain = 1 - statistics.held_out_mse / (statistics.null_cv_mse or 1.0)
     is_wide = chosen.l1_ratio and len(model.columns) >= model.n_obs
     chance = WIDE_CHANCE_GAIN if is_wide else CHANCE_GAIN
     if not _is_empty(model) and gain > min(chance / model.n_obs, 0.5):

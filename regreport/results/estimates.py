@@ -88,6 +88,11 @@ class Statistics(Record, frozen=True):
     aic_unlogged: Value = None
     degeneracy: Degeneracy | None = None
 
+    @property
+    def held_out_mse(self) -> float:
+        """By whichever cross-validation the fit has, and 0 if it has none."""
+        return self.loocv_mse or self.cv_mse or 0.0
+
 
 class AnovaRow(Record, frozen=True):
     term: str

@@ -20,9 +20,9 @@ from regreport.sections.phrases import (
     counted,
     largest_first,
     listed,
+    mean_date,
     row_stub,
     with_unit,
-    within_dates,
 )
 from regreport.sections.reading import chosen_rows, how_read
 
@@ -126,7 +126,7 @@ def _numeric_table(model: Model) -> Table:
 def _numeric_cells(row: NumericSummary) -> list[Textual]:
     if row.unit == "date":
         low, high = ((Number(value, "date"),) for value in (row.low, row.high))
-        return [(within_dates(row.mean, 4 * (row.sd or 0.0)),), Number(row.sd), low, high]
+        return [(mean_date(row),), Number(row.sd), low, high]
     low_high = (Number(value, "plain", resolution=row.sd) for value in (row.low, row.high))
     # A mean that is only the rounding error of centred data is zero.
     centre = row.mean if abs(row.mean) > 1e-12 * (row.sd or 0.0) else 0.0

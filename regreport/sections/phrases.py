@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from regreport.document.text import Number, Text, Textual, join, say, text
 from regreport.language import N_, _, current, ngettext
+from regreport.results.description import NumericSummary
 from regreport.results.estimates import Coefficient, Degeneracy
 from regreport.results.glossary import GLOSSARY
 from regreport.results.model import Model
@@ -138,6 +139,10 @@ def amount(model: Model, name: str | None, number: Number) -> Text:
 def within_dates(days: float, span: float) -> Number:
     """A day, or a time too where the data spans only a few."""
     return Number(days if span < 7 else math.floor(days + 1e-9), "date")
+
+
+def mean_date(row: NumericSummary) -> Number:
+    return within_dates(row.mean, 4 * (row.sd or 0.0))
 
 
 def shortened(name: str, most: int) -> str:

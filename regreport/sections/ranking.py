@@ -32,7 +32,7 @@ def _best_predictor(models: list[Model]) -> Text:
 
 
 def _cv_error(model: Model) -> float:
-    return model.statistics.loocv_mse or model.statistics.cv_mse or 0.0
+    return model.statistics.held_out_mse
 
 
 def _cv_standard_error(model: Model) -> float:

@@ -153,8 +153,7 @@ def _typical_error(model: Model) -> float | None:
     """That of a penalised fit is on rows that it has not seen."""
     if not model.penalisation:
         return model.statistics.typical_error
-    error = model.statistics.loocv_mse or model.statistics.cv_mse
-    return error**0.5 if error else None
+    return model.statistics.held_out_mse**0.5 or None
 
 
 def _penalised_quality(model: Model) -> Text:

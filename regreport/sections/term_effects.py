@@ -17,6 +17,7 @@ from regreport.sections.phrases import (
     f_number,
     limit_headers,
     listed,
+    mean_date,
     shortened,
     test_letter,
     test_note,
@@ -212,7 +213,7 @@ def _means(model: Model, factor: FactorMeans) -> Table:
         say(
             "{name} = {mean}",
             name=row.name,
-            mean=Number(row.mean, "date" if row.unit == "date" else "plain", 3, row.sd),
+            mean=mean_date(row) if row.unit == "date" else Number(row.mean, "plain", 3, row.sd),
         )
         for row in model.data.numeric
         if row.name in model.inputs

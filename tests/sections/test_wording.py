@@ -63,6 +63,12 @@ def test_a_blank_level_is_missing_and_a_date_can_be_compared():
     assert '(day > "1970-01-05")' in summary('y ~ I(day > "1970-01-05")', data)
 
 
+def test_a_date_is_held_at_the_day_of_its_mean():
+    data = line(day=pd.to_datetime([0, 10, 20, 30, 40, 50, 60, 71], unit="D"), g=["a", "b"] * 4)
+    page = html_text(rr.ols("y ~ day + g", data).report().to_bytes("html"))
+    assert "Those means are day = 1970-02-05." in page
+
+
 def trial(rows=400):
     """The treatment adds 2 on average, and more at a higher dose."""
     rng = np.random.default_rng(0)
