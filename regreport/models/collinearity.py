@@ -30,6 +30,8 @@ from regreport.results.record import defined, defined_list
 
 _WRITTEN_FROM_VIF = 10.0
 _MOST_NEAR_DEPENDENCIES = 5
+# In SDs of its column. A smaller constant is what rounding leaves of a zero.
+_ROUNDING = 1e-10
 _MOST_PAIRS = 10
 _MOST_SEARCHED_COLUMNS = 5_000
 _WEAKEST_DIMENSIONS = 10
@@ -151,6 +153,8 @@ class CollinearityAnalysis:
             column, others = self._kept[place], self._kept[partners]
             weights = betas * sds[column] / sds[others]
             constant = means[column] - weights @ means[others]
+            if abs(constant) < _ROUNDING * sds[column]:
+                constant = 0.0
             found.append(self._dependency(column, constant, others, weights, unexplained))
         return found
 

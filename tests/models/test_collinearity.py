@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
@@ -67,6 +68,15 @@ def test_a_near_dependency_names_only_the_columns_in_it():
     weights, [rss], *_ = np.linalg.lstsq(x, data[found.column])
     close([found.constant, *found.weights.values()], weights, 1e-8)
     close(found.unexplained, rss / 400 / data[found.column].var(ddof=0), 1e-8)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_product_that_follows_its_indicator_has_no_constant(seed):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame({"g": rng.choice(["a", "b"], 90), "x": rng.normal(10, 0.3, 90)})
+    data["product"] = data["x"] * (data["g"] == "b")
+    [found] = rr.collinearity("~ g + product", data).dependencies
+    assert (found.column, found.constant) == ("product", 0)
 
 
 def test_centred_vifs_are_those_of_centred_variables():
