@@ -44,6 +44,7 @@ PROCESSES = {
     "Ridge, 100 rows, 10 terms, lognormal errors": process(100, 10, lognormal, rr.ridge),
     "Ridge, 100 rows, 110 terms, lognormal errors": process(100, 110, lognormal, rr.ridge),
     "Lasso, 200 rows, 10 terms": process(200, 10, normal, rr.lasso),
+    "Lasso, 100 rows, 110 terms, lognormal errors": process(100, 110, lognormal, rr.lasso),
 }
 
 

@@ -231,7 +231,8 @@ def _render(
         if model.changes
     )
     done = replace(group, models=snapshots(results), findings=report.findings)
-    return replace(done, is_weakly_tested=is_weak), files
+    owners = [name for name, _finding in report.placed_findings()]
+    return replace(done, is_weakly_tested=is_weak, finding_models=owners), files
 
 
 def _with_obstacles(groups: list[Group]) -> list[Group]:

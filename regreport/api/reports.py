@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import itertools
 import os
 import platform
 from abc import abstractmethod
@@ -69,7 +70,7 @@ class Written(Saveable):
 
     @abstractmethod
     def placed_findings(self) -> list[tuple[str, Finding]]:
-        """Each after the name of its group or, among several, of its model."""
+        """Each after the name of its group and, among several, of its model."""
 
     @abstractmethod
     def _document(self, variant: str) -> Document: ...
@@ -118,7 +119,11 @@ class Index(Written):
 
     def placed_findings(self) -> list[tuple[str, Finding]]:
         own = [("", finding) for finding in self.results.findings]
-        return own + [(group.value, f) for group in self.results.groups for f in group.findings]
+        return own + [
+            (f"{group.value}: {model}" if model else group.value, finding)
+            for group in self.results.groups
+            for model, finding in itertools.zip_longest(group.finding_models, group.findings)
+        ]
 
     def summary(self) -> str:
         with speaking(self.results.style.lang):

@@ -67,7 +67,7 @@ def influential_rows(model: Model) -> Outcome:
         return generalised.influential_rows(model)
     deletion = model.diagnostics.deletion
     if not deletion:
-        return "passed"
+        return "passed" if (model.statistics.df_residual or 0) > 2 else "not applicable"
     without = deletion.coefficients
     shifts = {
         c.term: abs(estimate - c.estimate) / min(c.std_error, error or c.std_error)
@@ -79,7 +79,8 @@ def influential_rows(model: Model) -> Outcome:
     largest = max(shifts.values(), default=0.0)
     is_inflated = deletion.sigma < INFLATED_SIGMA * (model.statistics.sigma or 0.0)
     outliers_matter = deletion.least_p_value < EVIDENCE and (largest > OUTLIER_SHIFT or is_inflated)
-    if not outliers_matter and largest < LONE_SHIFT:
+    # A row inflates the robust error that its own shift would be judged by.
+    if not outliers_matter and max(largest, deletion.dfbetas or 0.0) < LONE_SHIFT:
         return "passed"
     moved = sorted(
         (term for term in shifts if shifts[term] > OUTLIER_SHIFT), key=lambda t: -shifts[t]

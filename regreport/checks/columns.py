@@ -50,13 +50,16 @@ def collinearity(model: Model) -> Outcome:
 
     if (found.between_inputs_vif or 1.0) > HIGH_VIF:
         kind = "data"
+    elif max(centred, default=1.0) > HIGH_VIF:
+        kind = "powers"
     else:
-        kind = "powers" if max(centred, default=1.0) > HIGH_VIF else "centring"
+        is_known = all(row.centred_vif or not row.vif for row in found.column_vif)
+        kind = "centring" if is_known else "nested"
     values = {
         "kind": kind,
         "structural": kind != "data",
         "vif": {name: vifs[name] for name in flagged},
         "threshold": HIGH_VIF,
     }
-    is_harmless = kind == "centring" or (model.statistics.penalty or 0.0) > 0
+    is_harmless = kind in ("centring", "nested") or (model.statistics.penalty or 0.0) > 0
     return Finding("collinearity", "note" if is_harmless else "warning", flagged, values)

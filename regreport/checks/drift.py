@@ -20,6 +20,8 @@ _LEAST = {
     # A thirtyfold change in the response's SD, as from other units.
     "scale": math.log(30),
 }
+# In the SD of a predictor: less than from years to months.
+_LEAST_PREDICTOR = math.log(8)
 # Tables grow, but a near doubling may be an export that was loaded twice.
 _LEAST_GAIN = 0.9
 
@@ -41,9 +43,11 @@ def drift(model: Model) -> Outcome:
         key for key, least in limits.items() if changes[key] and is_material(changes[key], least)
     ]
     others += [key for key in ("is_new", "is_redefined") if changes[key]]
-    if not terms and not others:
+    rescaled = [shift.key for shift in changes.predictors if is_material(shift, _LEAST_PREDICTOR)]
+    if not terms and not others and not rescaled:
         return "passed"
-    return Finding("drift", "note" if changes.accepted else "warning", terms, {"others": others})
+    values = {"others": others} | ({"predictors": rescaled} if rescaled else {})
+    return Finding("drift", "note" if changes.accepted else "warning", terms, values)
 
 
 def vanished_groups(values: list[str], accepted: bool) -> list[Finding]:

@@ -34,12 +34,10 @@ def overdispersion(model: Model) -> Outcome:
     found, errors = model.generalised, model.errors
     if not found or not errors or not found.has_unit_dispersion or found.pearson_ratio is None:
         return "not applicable"
-    if found.pearson_ratio < OVERDISPERSION or (found.pearson_p_value or 0.0) > EVIDENCE:
+    dispersion, p_value = found.excess_variance
+    if (dispersion or 0.0) < OVERDISPERSION or (p_value or 0.0) > EVIDENCE:
         return "passed"
-    if found.robust_ratio is not None and found.robust_ratio**2 < OVERDISPERSION:
-        return "not applicable"
     is_robust = errors.vcov != "classical"
-    dispersion = found.robust_ratio**2 if found.robust_ratio else found.pearson_ratio
     values = {"dispersion": dispersion, "robust": is_robust}
     return Finding("overdispersion", "note" if is_robust else "warning", [], values)
 

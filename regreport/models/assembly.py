@@ -21,7 +21,7 @@ from regreport.models.hypotheses import test_hypothesis
 from regreport.models.layout import column_records, term_records
 from regreport.models.least_squares import LeastSquares
 from regreport.models.level_slopes import level_slopes
-from regreport.models.means import reported_means
+from regreport.models.means import reported_cell_means, reported_means
 from regreport.models.pairs import Pairs
 from regreport.models.ratios import ratios
 from regreport.models.row_pass import LeaveOneOut, RowPass
@@ -166,6 +166,7 @@ class InferenceModel(FittedModel, ABC):
             ratio_kind=self.ratio_kind,
             ratios=self.ratios,
             means=reported_means(fit, self.totals, has_link=self.kind != "ols"),
+            cell_means=reported_cell_means(fit, self.totals, has_link=self.kind != "ols"),
             level_slopes=[*level_slopes(fit)],
             hypotheses=self._hypotheses,
             effective_clusters=defined_list(effective_clusters(fit.solution)[fit.first :])

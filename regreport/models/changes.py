@@ -41,8 +41,8 @@ def obstacles(before: Snapshot, after: Snapshot) -> dict[str, Obstacle]:
 
 
 def count_tests(models: Sequence[Snapshot]) -> int:
-    """At most: one for each coefficient, and four for the level, the spread and the rows."""
-    return sum(4 + sum(weight.error is not None for weight in model.weights) for model in models)
+    """At most: one for each coefficient, and five for the model and its data."""
+    return sum(5 + sum(weight.error is not None for weight in model.weights) for model in models)
 
 
 def changes(before: Snapshot, after: Snapshot, since: str, n_tests: int) -> Changes:
@@ -87,6 +87,7 @@ def changes(before: Snapshot, after: Snapshot, since: str, n_tests: int) -> Chan
         mean=None if level else _mean(before, after),
         spread=_spread(before, after) if is_same else None,
         scale=_scale(before, after) if is_same else None,
+        predictors=_predictors(before, after),
         has_few_rows=min(before.n_used, after.n_used) < _FEW_ROWS,
         measures=[
             Shift(key, key, before.measures[key], value)
@@ -149,13 +150,30 @@ def _mean(before: Snapshot, after: Snapshot) -> Shift | None:
     old, new = before.response_mean, after.response_mean
     if before.response != after.response or old is None or new is None or not before.response_sd:
         return None
-    error = hypot(
-        *((model.response_sd or 0.0) / sqrt(model.effective_n) for model in (before, after))
-    )
-    df = max(min(before.effective_n, after.effective_n) - 1, 1)
-    return Shift(
-        "mean", "", old, new, *_test(new - old, error, df), abs(new - old) / before.response_sd
-    )
+    test = _test_means(new - old, before.response_sd, after.response_sd or 0.0, before, after)
+    return Shift("mean", "", old, new, *test, abs(new - old) / before.response_sd)
+
+
+def _test_means(
+    change: float, old_sd: float, new_sd: float, before: Snapshot, after: Snapshot
+) -> tuple[Value, Value]:
+    error = hypot(old_sd / sqrt(before.effective_n), new_sd / sqrt(after.effective_n))
+    return _test(change, error, max(min(before.effective_n, after.effective_n) - 1, 1))
+
+
+def _predictors(before: Snapshot, after: Snapshot) -> list[Shift]:
+    """Other units change both the SD and the mean. A wild value changes only the SD clearly.
+
+    Together they count as one test.
+    """
+    shifts = []
+    for name, (mean, sd) in after.predictors.items():
+        old_mean, old_sd = before.predictors.get(name, (0.0, None))
+        if sd and old_sd:
+            z, p_value = _test_means(mean - old_mean, old_sd, sd, before, after)
+            p_value = p_value and min(p_value * len(after.predictors), 1.0)
+            shifts.append(Shift(name, name, old_sd, sd, z, p_value, abs(log(sd / old_sd))))
+    return shifts
 
 
 def _rows(old: int, new: int) -> Shift:

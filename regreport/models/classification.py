@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from scipy import special
 
 from regreport.arrays import Floats
-from regreport.design.design import Design
 from regreport.models.cross_validation import Folds
 from regreport.models.generalised import Generalised
 from regreport.models.irls import Irls
@@ -40,11 +39,18 @@ def at_least(probabilities: Floats, threshold: float) -> Floats:
     return np.asarray(probabilities >= threshold - 1e-12)
 
 
-def _outside(design: Design, folds: Folds, fold: int, rows: Chunk) -> Floats:
+def _repeats(fit: Generalised, rows: Chunk) -> Floats | float:
+    """Classical errors take a whole-number weight on one outcome as so many cases, too."""
+    weights, counts = fit.design.rows.precisions_and_counts(rows)
+    if fit.design.classes and fit.options.vcov == "classical":
+        return counts * np.where(np.rint(weights) == weights, weights, 1.0)
+    return counts
+
+
+def _outside(fit: Generalised, folds: Folds, fold: int, rows: Chunk) -> Floats:
     """The share of each row that is in other folds. A row's repeats are dealt out at random."""
-    inside = 1.0 * (folds.of(rows.positions) == fold)
-    counts = design.rows.precisions_and_counts(rows)[1]
-    if design.rows.has_frequencies:
+    inside, counts = 1.0 * (folds.of(rows.positions) == fold), _repeats(fit, rows)
+    if fit.design.rows.weighting:
         left = counts - 1
         for earlier in range(fold + 1):  # Binomial draws, by the normal, that no chunk affects.
             chance = 1 / (FOLDS - earlier)
@@ -92,7 +98,7 @@ class Classifier:
             else replace(fit.model, weights=None, separating=None)
         )
         for fold in range(FOLDS):
-            outside = functools.partial(_outside, fit.design, folds, fold)
+            outside = functools.partial(_outside, fit, folds, fold)
             training = Irls(fit.base, fit.firth, rows=outside)
             if optimum := training.iterate(start, _FOLD_ITERATIONS, rough=True):
                 parts.append(self._gather(optimum.model, outside)[0])

@@ -25,6 +25,9 @@ Predictor = Callable[[Chunk, str | None], Table]
 class Fitted(ABC):
     """Arrays are indexed by model column, with the constant at 0."""
 
+    # Whether its plotted residuals are partly random, so that the largest mean little.
+    has_jitter = False
+
     def __init__(self, solution: Columns) -> None:
         self.solution, self.design = solution, solution.design
         # The first column that has a coefficient.

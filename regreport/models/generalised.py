@@ -37,6 +37,7 @@ class Generalised(LeastSquares):
         self, base: Solution, family: Family, firth: bool, level: float, options: ErrorOptions
     ) -> None:
         self.base, self.family, self.firth = base, family, firth
+        self.has_jitter = family.distribution.is_discrete and not family.is_quasi
         start = Linearisation(base.design, family, checked_mean_response(base, family), theta=1.0)
         optimum = Irls(base, firth).fit(start)
         if optimum is None:

@@ -8,7 +8,9 @@ from math import nan
 
 import numpy as np
 from msgspec.structs import replace
+from scipy import special
 
+from regreport.arrays import Floats
 from regreport.models import influence
 from regreport.models.assembly import InferenceModel
 from regreport.models.classification import Classifier
@@ -18,9 +20,9 @@ from regreport.models.diagnostics import influence_totals
 from regreport.models.fitted import Predictor, Scale, Table
 from regreport.models.generalised import Generalised
 from regreport.models.marginal_effects import marginal_effects
+from regreport.models.projection import FittedRows
 from regreport.models.ratios import ratio_kind
 from regreport.models.row_pass import RowPass
-from regreport.models.sandwiches import heteroskedastic
 from regreport.models.scan import Totals
 from regreport.numerics import distributions
 from regreport.results import generalised
@@ -86,6 +88,7 @@ class GeneralisedModel(InferenceModel):
             if "candidates" in self.totals
             else []
         )
+        robust_ratio, robust_p_value = self._robust_ratio()
         other, event = fit.design.classes or (None, None)
         return generalised.Generalised(
             family=family.name,
@@ -99,9 +102,8 @@ class GeneralisedModel(InferenceModel):
             has_unit_dispersion=family.has_unit_dispersion,
             pearson_ratio=defined(ratio),
             pearson_p_value=defined(distributions.chi2_p_value(ratio * df, df)),
-            robust_ratio=defined(self._robust_ratio())
-            if family.name == "poisson" and ratio > 1
-            else None,
+            robust_ratio=defined(robust_ratio),
+            robust_p_value=defined(robust_p_value),
             theta_at_limit=fit.is_theta_at_limit,
             separation=fit.separation,
             residual_kind="deviance" if family.is_quasi else "quantile",
@@ -114,15 +116,15 @@ class GeneralisedModel(InferenceModel):
             curve=self._curvature.test(self.totals)[1] if self._curvature else None,
         )
 
-    def _robust_ratio(self) -> float:
-        """For counts that are all 0 or 1, as deaths in person-time are."""
-        fit, response = self.fit, self.fit.design.response
-        assert response is not None
-        if fit.design.total(lambda rows: float(response.values(rows).max()), max) > 1:
-            return nan
-        rows = fit.solution.own.inverse[fit.solution.own.kept]
-        robust = heteroskedastic(fit.solution, fit.classical, "HC0").errors(rows)
-        return float(np.fmax.reduce(robust / fit.classical.errors(rows)))
+    def _robust_ratio(self) -> tuple[float, float]:
+        """For counts that are all 0 or 1, as deaths in person-time are, with a one-sided p-value.
+
+        The test takes its variance from the same rows, so that no one of them can decide it.
+        """
+        n_above_one, leverage, excess, squares = self.totals.get("excess", np.ones(4))
+        if n_above_one or not squares:
+            return nan, nan
+        return 1 + excess / leverage, float(special.ndtr(-excess / np.sqrt(squares)))
 
     @cached_property
     def _curvature(self) -> Curvature | None:
@@ -145,4 +147,15 @@ def _observe(fit: Generalised, curvature: Curvature | None, chunk: Chunk) -> tup
     quantile = table["quantile_residual"]
     shown = quantile if np.isfinite(quantile).any() else table["std_residual"]
     curves = curvature.summarise(rows, curvature.powers(curvature.axes(rows))) if curvature else {}
-    return table | {"plotted": shown}, influence_totals(rows, table) | curves
+    totals = influence_totals(rows, table) | curves
+    if fit.family.has_unit_dispersion and fit.family.base != "binomial":
+        totals["excess"] = _excess(rows, table)
+    return table | {"plotted": shown}, totals
+
+
+def _excess(rows: FittedRows, table: Table) -> Floats:
+    """Σ h·r² over Σ h is the mean eigenvalue of the HC0 covariance against the classical one."""
+    leverage = np.nan_to_num(table["leverage"])
+    excess = leverage * (np.nan_to_num(table["pearson_residual"]) ** 2 - 1)
+    parts = np.array([table["observed"] > 1, leverage, excess, excess**2])
+    return np.asarray((parts * rows.counts).sum(axis=1))

@@ -103,7 +103,7 @@ def deletion(fit: LeastSquares, found: Candidates, named: bool) -> Deletion | No
     scores, counts = found.values["scores"], found.values["counts"]
     errors, mapping = found.values["errors"], fit.solution.own.inverse
     inverse, shift = np.eye(len(scores)), np.zeros(len(scores))
-    rss, df, least_p = fit.rss, fit.df_residual, 1.0
+    rss, df, least_p, first_move = fit.rss, fit.df_residual, 1.0, 0.0
     deleted: list[int] = []
     while len(deleted) < min(_MOST_DELETED, max(fit.n // 10, 1)) and df > 2:
         pulled = inverse @ scores
@@ -126,6 +126,7 @@ def deletion(fit: LeastSquares, found: Candidates, named: bool) -> Deletion | No
         rss, df = max(rss - gain * errors[place] ** 2, 0.0), df - int(counts[place])
         shift, errors = shift - step, errors + step @ scores
         inverse = inverse + gain * np.outer(pulled[:, place], pulled[:, place])
+        first_move = first_move or float(moves[place])
         deleted.append(place)
         least_p = min(least_p, float(p_values[place]))
         if rss <= 1e-12 * fit.rss:
@@ -139,7 +140,7 @@ def deletion(fit: LeastSquares, found: Candidates, named: bool) -> Deletion | No
         std_errors[:] = nan
     labels = row_labels(fit.design, found.positions[deleted].tolist()) if named else []
     without = alternative(fit, fit.estimates + mapping @ shift, std_errors, df)
-    return Deletion(len(deleted), labels, least_p, sigma, without)
+    return Deletion(len(deleted), labels, least_p, sigma, without, defined(first_move))
 
 
 def alternative(fit: LeastSquares, estimates: Floats, errors: Floats, df: float) -> Alternative:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Mapping
 from math import nan
 
 import numpy as np
@@ -14,26 +16,35 @@ from regreport.models.projection import Projection
 from regreport.models.scan import Totals
 from regreport.models.typical import typical_rows
 from regreport.numerics import distributions
-from regreport.results.inference import Adjustment, Contrast, Estimate, FactorMeans
+from regreport.results.inference import Adjustment, CellMeans, Contrast, Estimate, FactorMeans
 from regreport.results.record import defined_list
 
 _MOST_COMPARED_LEVELS = 200
 _MOST_REPORTED_FACTORS = 3
 _MOST_REPORTED_LEVELS = 20
 _MOST_REPORTED_PAIRS = 28
+_MOST_REPORTED_INTERACTIONS = 3
+_MOST_REPORTED_CELLS = 24
 
 
 class AdjustedMeans:
-    """As emmeans: numbers at their means, and the levels of other factors weighted equally."""
+    """As emmeans: numbers at their means, and the levels of other factors weighted equally.
 
-    def __init__(self, fit: LeastSquares, totals: Totals, name: str) -> None:
+    `held` keeps some of those at one level, given by its place.
+    """
+
+    def __init__(
+        self, fit: LeastSquares, totals: Totals, name: str, held: Mapping[str, int] | None = None
+    ) -> None:
         factors = fit.design.factor_columns
         if name not in factors:
             hint = suggestion(str(name), factors, "factors") if factors else "It has none."
             raise UsageError(f"{name!r} is not a factor of the model. {hint}")
-        self._fit, self._levels = fit, factors[name].levels
-        values = factors[name].column(np.arange(len(self._levels)))
-        rows = self._rows = typical_rows(fit.design, totals, {name: values}, equal_levels=True)
+        self._fit, self._name, self._levels = fit, name, factors[name].levels
+        codes = np.arange(len(self._levels))
+        values = {name: factors[name].column(codes)}
+        values |= {k: factors[k].column(np.full_like(codes, v)) for k, v in (held or {}).items()}
+        rows = self._rows = typical_rows(fit.design, totals, values, equal_levels=True)
         try:
             projection = Projection(fit.solution, rows, new=True)
             means = (
@@ -45,6 +56,11 @@ class AdjustedMeans:
         self._fitted = np.where(np.isnan(fit.estimates).all(), nan, means)
         self._means = np.where(projection.broken > 0, nan, self._fitted)
         self._scores, self._breaches = projection.scores.T, projection.breaches
+
+    def record(self, has_link: bool) -> FactorMeans:
+        count = len(self._levels)
+        pairs = self.contrasts("holm") if count * (count - 1) / 2 <= _MOST_REPORTED_PAIRS else []
+        return FactorMeans(self._name, self.means(), pairs, self.predicted() if has_link else [])
 
     def means(self) -> list[Estimate]:
         means, errors = self._means, self._errors(self._means, self._scores)
@@ -102,13 +118,26 @@ def reported_means(fit: LeastSquares, totals: Totals, has_link: bool) -> list[Fa
         count = len(factor.levels)
         if fit.degeneracy or count > _MOST_REPORTED_LEVELS or len(found) == _MOST_REPORTED_FACTORS:
             continue
-        try:
-            adjusted = AdjustedMeans(fit, totals, name)
-        except DataError:
+        with contextlib.suppress(DataError):
+            found.append(AdjustedMeans(fit, totals, name).record(has_link))
+    return found
+
+
+def reported_cell_means(fit: LeastSquares, totals: Totals, has_link: bool) -> list[CellMeans]:
+    """For the first few pairs of factors that interact: the smaller within the larger."""
+    found: list[CellMeans] = []
+    levels = {name: factor.levels for name, factor in fit.design.factor_columns.items()}
+    pairs = (
+        t.inputs for t in fit.design.terms if len(t.inputs) == 2 and levels.keys() >= {*t.inputs}
+    )
+    for name, within in (sorted(pair, key=lambda n: len(levels[n])) for pair in pairs):
+        is_small = len(levels[name]) * len(levels[within]) <= _MOST_REPORTED_CELLS
+        if fit.degeneracy or not is_small or len(found) == _MOST_REPORTED_INTERACTIONS:
             continue
-        pairs = (
-            adjusted.contrasts("holm") if count * (count - 1) / 2 <= _MOST_REPORTED_PAIRS else []
-        )
-        predicted = adjusted.predicted() if has_link else []
-        found.append(FactorMeans(name, adjusted.means(), pairs, predicted))
+        with contextlib.suppress(DataError):
+            by_level = {
+                level: AdjustedMeans(fit, totals, name, {within: code}).record(has_link)
+                for code, level in enumerate(levels[within])
+            }
+            found.append(CellMeans(name, within, by_level))
     return found

@@ -26,6 +26,8 @@ from regreport.results.record import Value, defined, defined_list
 from regreport.sources.chunk import Chunk
 
 _MOST_TESTED_COLUMNS = 500
+# Of the MSE on left-out rows. Below it, residuals tell little of the errors.
+_BENT_SHARE = 0.25
 
 
 class PenalisedModel(FittedModel):
@@ -77,16 +79,18 @@ class PenalisedModel(FittedModel):
 
     def _observe(self, rows: Chunk) -> tuple[Table, Totals]:
         table = self.fit.observe(rows)
-        errors = [table.get("loo_residual", table["residual"])]
-        if not self._least_squares:  # A wide fit can bend to an outlier, and so hide it.
-            errors.append(table["observed"] - self.solution.means[-1])
-        squares = np.square(np.nan_to_num(errors) / self.solution.sds[-1])
-        return table, {"tails": np.array([squares.sum(axis=1), np.square(squares).sum(axis=1)])}
+        precisions, counts = self.fit.design.rows.precisions_and_counts(rows)
+        errors = table.get("loo_residual", table["residual"])
+        both = np.nan_to_num([errors, table["observed"] - self.solution.means[-1]])
+        squares = precisions * np.square(both / self.solution.sds[-1])
+        return table, {"tails": (counts * np.array([squares, np.square(squares)])).sum(axis=2)}
 
     def _excess_kurtosis(self) -> float:
+        """That of the response counts too where the fit may have bent to an outlier."""
         second, fourth = self.totals["tails"]
         ratios = fourth / np.where(second > 0, second, np.inf) ** 2
-        return float(self.solution.tally.n_used * ratios.max() - 3)
+        is_bent = (self.statistics.mse or 0.0) < _BENT_SHARE * self.statistics.held_out_mse
+        return float(self.solution.n * (ratios.max() if is_bent else ratios[0]) - 3)
 
     def _plots(self, binned: bool) -> Plots:
         plain = self._least_squares

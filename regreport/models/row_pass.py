@@ -76,7 +76,7 @@ class RowPass:
         totals = self.totals
         residuals = smooth = normal = None
         if "normal" in totals:
-            labels = {} if binned else self._largest_residuals
+            labels = {} if binned or self._fit.has_jitter else self._largest_residuals
             residuals = clouds.cloud(totals["residuals"], binned, labels)
             smooth = clouds.smooth(totals["residuals"], binned)
             normal = clouds.normal_plot(totals["normal"], binned, labels)

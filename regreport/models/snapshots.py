@@ -30,6 +30,7 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
         for column in model.columns
         if all(part.level is not None for part in column.parts)
     }
+    inputs = {*model.inputs, *model.offset_inputs}
     tails = model.diagnostics or model.penalisation
     tested = _unpenalised(model) if model.penalisation else _cautious(model)
     return Snapshot(
@@ -59,6 +60,7 @@ def snapshot(model: Model, label: Callable[[str], str]) -> Snapshot:
             Weight(label(c.term), c, *pair, *columns.get(c.term, (1.0, 1.0)), counts.get(c.term))
             for c, pair in zip(model.coefficients, tested, strict=True)
         ],
+        predictors={row.name: (row.mean, row.sd) for row in data.numeric if row.name in inputs},
         aliased=model.collinearity.set_aside,
         largest_vif=max(
             (row.vif for row in model.collinearity.column_vif if row.vif), default=None
@@ -83,7 +85,7 @@ def _cautious(model: Model) -> list[tuple[Value, Value]]:
         and model.errors
         and model.errors.vcov == "classical"
     ):
-        inflation = sqrt(max(glm.pearson_ratio or 1.0, 1.0))
+        inflation = sqrt(max(glm.excess_variance[0] or 1.0, 1.0))
     return [
         (c.estimate, c.std_error and inflation * max([c.std_error, *(e[k] or 0.0 for e in others)]))
         for k, c in enumerate(model.coefficients)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from regreport.document.blocks import Card, Paragraph, Table
+from regreport.document.blocks import Block, Bullets, Card, Heading, Paragraph, Table
 from regreport.document.text import Number, Textual
 from regreport.extras import require
 from regreport.render import palette
@@ -63,11 +63,7 @@ def _contents(sheet: Any, pages: Pages, names: dict[Table, str], look: Look) -> 
         if section.name in _OPENING or not section.title
         for block in section.blocks
     )
-    lines += (
-        plain(block.text)
-        for block in opening
-        if isinstance(block, Paragraph) and block.role != "lead"
-    )
+    lines += (line for block in opening for line in _lines(block))
     for row, line in enumerate(lines, 1):
         sheet.write_string(row, 0, line)
     owners = {
@@ -83,6 +79,12 @@ def _contents(sheet: Any, pages: Pages, names: dict[Table, str], look: Look) -> 
         )
     sheet.set_column(0, 0, _MOST_NAME_CHARACTERS)
     sheet.hide_gridlines(2)
+
+
+def _lines(block: Block) -> list[str]:
+    if isinstance(block, Bullets):
+        return [f"• {plain(item)}" for item in block.items]
+    return [plain(block.text)] if isinstance(block, Heading | Paragraph) else []
 
 
 def _checks(sheet: Any, cards: list[tuple[str, Card]], look: Look) -> None:

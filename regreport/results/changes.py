@@ -58,6 +58,8 @@ class Snapshot(Record, frozen=True, kw_only=True):
     # Of the columns that are not `aliased`.
     largest_vif: Value = None
     condition_number: Value = None
+    # The mean and SD of each numeric column that a term or the offset uses.
+    predictors: dict[str, tuple[float, Value]] = {}
 
 
 class Shift(Record, frozen=True):
@@ -101,6 +103,8 @@ class Changes(Record, frozen=True, kw_only=True):
     spread: Shift | None = None
     # The SD of the response.
     scale: Shift | None = None
+    # The SDs of the predictors, with the tests of their means.
+    predictors: list[Shift] = []
     has_few_rows: bool = False
     measures: list[Shift] = []
     new_findings: list[str] = []

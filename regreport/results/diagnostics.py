@@ -46,13 +46,17 @@ class UnusualRow(Record, frozen=True):
 
 
 class Deletion(Record, frozen=True):
-    """The fit without the rows that are outliers, or that alone move it far."""
+    """The fit without the rows that are outliers, or that alone move it far.
+
+    `dfbetas` is the largest of the first row to go.
+    """
 
     count: int
     labels: list[str]
     least_p_value: float
     sigma: float
     coefficients: Alternative
+    dfbetas: Value = None
 
 
 class Diagnostics(Record, frozen=True):

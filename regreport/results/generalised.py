@@ -69,9 +69,9 @@ class Separation(Record, frozen=True):
 class Generalised(Record, frozen=True):
     """`pearson_ratio` is Pearson's χ² over its df, where that measures dispersion.
 
-    Where counts are all 0 or 1, a few rows can make up most of that χ². `robust_ratio`, the most
-    by which HC0 exceeds a classical error, is then the better guide.
-    `curve.size` is the share of that χ² which a cubic would remove.
+    `curve.size` is the share of that χ² which a cubic would remove. Where counts are all 0 or 1, it
+    is large even if the model is right. `robust_ratio`, by which HC0 variances exceed the
+    classical ones on average, then takes its place.
     """
 
     family: str
@@ -96,3 +96,11 @@ class Generalised(Record, frozen=True):
     largest_cooks_distance: Value
     curve: Departure | None = None
     robust_ratio: Value = None
+    robust_p_value: Value = None
+
+    @property
+    def excess_variance(self) -> tuple[Value, Value]:
+        """The ratio that applies, and its p-value."""
+        if self.robust_ratio is None:
+            return self.pearson_ratio, self.pearson_p_value
+        return self.robust_ratio, self.robust_p_value

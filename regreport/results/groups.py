@@ -23,6 +23,8 @@ class Group(Record, frozen=True):
     obstacles: list[dict[str, Obstacle]] = []
     # Some slope could not be held against the baseline, or the rows are very few.
     is_weakly_tested: bool = False
+    # For each finding, the name of its model if there are several.
+    finding_models: list[str] = []
 
 
 class GroupIndex(Record, frozen=True):

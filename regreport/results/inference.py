@@ -58,6 +58,18 @@ class FactorMeans(Record, frozen=True):
     predicted: list[Estimate] = []
 
 
+class CellMeans(Record, frozen=True):
+    """The means of `factor` at each level of another, with which it interacts."""
+
+    factor: str
+    within: str
+    by_level: dict[str, FactorMeans]
+
+    @property
+    def is_taken_back(self) -> bool:
+        return all(means.predicted for means in self.by_level.values())
+
+
 class LevelSlopes(Record, frozen=True):
     """Of a model column at each level of a factor, on the scale of any link."""
 

@@ -13,7 +13,14 @@ from regreport.results.diagnostics import Diagnostics
 from regreport.results.estimates import AnovaRow, Coefficient, ModelColumn, Statistics, Term
 from regreport.results.findings import Finding
 from regreport.results.generalised import Generalised, Ratio, RatioKind
-from regreport.results.inference import Comparison, Errors, FactorMeans, Hypothesis, LevelSlopes
+from regreport.results.inference import (
+    CellMeans,
+    Comparison,
+    Errors,
+    FactorMeans,
+    Hypothesis,
+    LevelSlopes,
+)
 from regreport.results.penalties import Penalisation
 from regreport.results.plots import Plots
 from regreport.results.record import Record, Value
@@ -54,6 +61,7 @@ class Model(Record, frozen=True, kw_only=True):
     partial_correlations: list[Value] = []
     hypotheses: list[Hypothesis] = []
     means: list[FactorMeans] = []
+    cell_means: list[CellMeans] = []
     level_slopes: list[LevelSlopes] = []
     diagnostics: Diagnostics | None = None
     collinearity: Collinearity

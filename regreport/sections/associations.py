@@ -28,11 +28,6 @@ def _thin(model: Model) -> set[str]:
     return {name for f in model.findings if f.code == "few_clusters" for name in f.terms}
 
 
-def term_counts(model: Model) -> Counter[str]:
-    """How many terms of its own each input has. Several make a curve."""
-    return Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
-
-
 def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list[Text]:
     """On all but the terms that earlier sentences have `told` of."""
     names = Names(model)
@@ -41,9 +36,13 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
     clear = {test.term: is_clear(model, test.p_value) for test in tests}
     terms = [t for t in terms if t.name in clear]
     products = [term for term in terms if term.kind == "interaction"]
-    interactions = [term for term in products if _has_margins(model, term)]
+    margins = _Margins(model)
+    # In g/x, the test of g does not allow for x, which enters only in a term that contains g.
+    nesting = (t for t in model.terms if t.kind == "interaction" and margins.lacking(t))
+    unadjusted = {name for term in nesting for name in term.inputs}
+    interactions = [t for t in products if margins.are_whole(t) and not unadjusted >= {*t.inputs}]
     # That one power of several, or one part of a clear product, is unclear settles nothing.
-    uses = term_counts(model)
+    uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
     unsettled = {name for term in products if clear[term.name] for name in term.inputs}
     unsettled |= {name for name, count in uses.items() if count > 1}
     # Nor does a straight line where a check finds a curve, or what is left of an aliased term.
@@ -55,12 +54,9 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
         is_curve = term.kind in ("basis", "powers") or uses[term.inputs[0]] > 1
         return term.inputs[0] if is_curve and len(term.inputs) == 1 else names.term(term.name)
 
-    # In g/x, the test of g does not allow for x, which enters only in a term that contains g.
-    nesting = (t for t in model.terms if t.kind == "interaction" and {*t.inputs} - uses.keys())
-    unadjusted = {name for term in nesting for name in term.inputs}
     single = [t for t in terms if t.kind != "interaction" and unadjusted.isdisjoint(t.inputs)]
     # As x in g/x, which has no term of its own.
-    lacking = ([name for name in t.inputs if name not in uses] for t in products if clear[t.name])
+    lacking = (margins.lacking(t) for t in products if clear[t.name])
     nested = (own[0] for own in lacking if len(own) == 1)
     found = list(dict.fromkeys([*(subject(t) for t in single if clear[t.name]), *nested]))
     absent = [subject(t) for t in single if not clear[t.name] and not unsettled & {*t.inputs}]
@@ -80,10 +76,24 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
     return [say(template, x=listed(named)) for template, named in groups if named]
 
 
-def _has_margins(model: Model, product: Term) -> bool:
-    """Without the terms one order lower, a product's test is also one of those."""
-    present = [set(term.inputs) for term in model.terms]
-    return all(set(product.inputs) - {name} in present for name in product.inputs)
+class _Margins:
+    """The lower terms within a product. x is one of g:x, but x² is not."""
+
+    def __init__(self, model: Model) -> None:
+        parts = {c.name: frozenset((p.text, p.power) for p in c.parts) for c in model.columns}
+        self._parts = {term.name: parts[term.columns[0]] for term in model.terms}
+        self._inputs = {self._parts[term.name]: term.inputs for term in model.terms}
+
+    def are_whole(self, product: Term) -> bool:
+        """Without the terms one order lower, a product's test is also one of those."""
+        parts = self._parts[product.name]
+        return all(parts - {part} in self._inputs for part in parts)
+
+    def lacking(self, product: Term) -> list[str]:
+        """The inputs of its parts that are no term by themselves."""
+        alone = (self._inputs.get(frozenset([part]), []) for part in self._parts[product.name])
+        present = {name for inputs in alone for name in inputs}
+        return [name for name in product.inputs if name not in present]
 
 
 def _found(is_adjusted: bool, follows_others: bool) -> str:

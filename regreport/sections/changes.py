@@ -52,7 +52,12 @@ def blocks(models: Sequence[Model], titles: dict[str, str]) -> Iterator[Block]:
             continue
         steady = "" if finding else _("No finding is new, and none has cleared.")
         yield Paragraph(
-            join([_verdict(model.changes, finding), _findings(model.changes, titles) or steady])
+            join(
+                [
+                    _verdict(model, model.changes, finding),
+                    _findings(model.changes, titles) or steady,
+                ]
+            )
         )
         if model.changes.coefficients:
             yield _coefficients(model, model.changes, finding.terms if finding else [])
@@ -71,6 +76,7 @@ def drift(finding: Finding, model: Model) -> Text:
     )
     topics = [_named(shift) for shift in changes.coefficients if shift.key in finding.terms]
     topics += [_topic(changes, key) for key in finding.values["others"]]
+    topics += (what for what, _shift in _rescaled(model, changes, finding))
     what = say(
         _("Since {day}, these have changed: {topics}."),
         day=day_name(changes.since),
@@ -83,18 +89,25 @@ def _topic(changes: Changes, key: str) -> str:
     return _(_TOPICS[shift.key if isinstance(shift := changes[key], Shift) else key])
 
 
-def _moves(changes: Changes, finding: Finding) -> Text:
+def _rescaled(model: Model, changes: Changes, finding: Finding) -> list[tuple[Textual, Shift]]:
+    names, shifts = finding.values.get("predictors", []), {s.key: s for s in changes.predictors}
+    return [(say(_("the SD of {x}"), x=model.labels.get(n, n)), shifts[n]) for n in names]
+
+
+def _moves(model: Model, changes: Changes, finding: Finding) -> Text:
     shifts = {shift.key: shift for shift in changes.coefficients}
     named = [(_named(shifts[term]), shifts[term]) for term in finding.terms[:_MOST_NAMED]]
     others = [key for key in finding.values["others"] if key != "is_redefined"]
     named += [(_topic(changes, key), changes[key]) for key in others]
+    rescaled = _rescaled(model, changes, finding)
+    named += rescaled[:_MOST_NAMED]
     if not named:
         return ()
     moves = [
         say(_("{what} went from {old} to {new}"), what=what, **_ends(shift))
         for what, shift in named
     ]
-    if hidden := len(finding.terms) + len(others) - len(moves):
+    if hidden := len(finding.terms) + len(others) + len(rescaled) - len(moves):
         moves.append(say(_("{count} more"), count=hidden))
     return say(
         _("Since {day}, {moves}. Chance is unlikely to explain that."),
@@ -115,10 +128,10 @@ def _ends(shift: Shift) -> dict[str, Number]:
     return {"old": old, "new": new}
 
 
-def _verdict(changes: Changes, finding: Finding | None) -> Text:
+def _verdict(model: Model, changes: Changes, finding: Finding | None) -> Text:
     total = len(changes.coefficients)
     untested = sum(shift.p_value is None for shift in changes.coefficients)
-    sentences: list[Textual] = [_moves(changes, finding) if finding else ""]
+    sentences: list[Textual] = [_moves(model, changes, finding) if finding else ""]
     if changes.is_redefined:
         sentences.append(_("The model is not the one in the baseline, so no coefficient compares."))
     elif untested:

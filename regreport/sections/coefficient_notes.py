@@ -1,7 +1,5 @@
 """What a reader must know to read a table of coefficients."""
 
-from collections.abc import Sequence
-
 from regreport.document.text import Text, join, say
 from regreport.language import _
 from regreport.results.model import Model
@@ -91,20 +89,19 @@ def on_table(model: Model, has_all: bool = True) -> list[Text]:
             else _("A row of dashes is a column that is constant, or that others determine.")
         )
         notes.append(say(cause))
-    notes += on_aliasing([model])
+    notes += on_aliasing(model)
     if any(c.estimate is not None and c.per_sd is None for c in model.slopes):
         notes.append(say(_("A constant column has no standardised weight.")))
     return [*notes, Names(model).conditional_note(), *degeneracy_notes(model)]
 
 
-def on_aliasing(models: Sequence[Model]) -> list[Text]:
+def on_aliasing(model: Model) -> list[Text]:
     """Names the terms on the right of any exact dependency."""
-    names: list[str] = []
-    for model in (model for model in models if not model.penalisation):
-        columns = {name for d in model.collinearity.dependencies if d.exact for name in d.weights}
-        names += (Names(model).term(t.name) for t in model.terms if columns & {*t.columns})
+    exact = (d for d in model.collinearity.dependencies if d.exact and not model.penalisation)
+    columns = {name for dependency in exact for name in dependency.weights}
+    names = [Names(model).term(t.name) for t in model.terms if columns & {*t.columns}]
     template = _(
         "The estimates for {names} depend on which redundant column was left out, so they "
         "cannot be read alone."
     )
-    return [say(template, names=listed(list(dict.fromkeys(names))))] if names else []
+    return [say(template, names=listed(names))] if names else []

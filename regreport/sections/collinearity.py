@@ -163,10 +163,10 @@ def column_vifs(model: Model) -> Table:
 def _term_vifs(model: Model) -> Table:
     names, rows = Names(model), model.collinearity.vif
     notes = [
-        _(
-            "The generalised VIF does not depend on how a term is coded. Per df, which is its "
-            "df-th root, it reads like the VIF of one column."
-        )
+        _("With interactions, a generalised VIF depends on the reference levels and origins.")
+        if names.conditional()
+        else _("The generalised VIF does not depend on how a term is coded."),
+        _("Per df, which is its df-th root, it reads like the VIF of one column."),
     ]
     if any(row.vif is None for row in rows):
         notes.append(_("A dash is infinite, or too large to hold."))

@@ -13,7 +13,7 @@ from regreport.results.estimates import Coefficient
 from regreport.results.inference import Comparison
 from regreport.results.model import Model
 from regreport.results.plots import Plots
-from regreport.sections import coefficient_notes, findings, many_levels, ranking
+from regreport.sections import coefficient_notes, findings, many_levels, ranking, ratios
 from regreport.sections.coefficients import estimates_over_errors
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
@@ -42,13 +42,14 @@ _ON_THE_RESPONSE = (
 
 
 def blocks(models: list[Model], comparison: Comparison) -> Iterator[Block]:
-    table, remarks = _table(models, comparison), ranking.remarks(models, comparison)
-    verdicts: list[Block] = [Paragraph(remarks)] if remarks else []
-    if comparison.nested:
-        verdicts.append(_nested(comparison, models))
-    verdicts.append(Card(_("Checks"), [_verdict(model) for model in models]))
-    # A long table would push the conclusions off the first page.
-    yield from [*verdicts, table] if len(table.rows) > _MOST_OPENING_ROWS else [table, *verdicts]
+    """The verdicts come first, since the tables could push them off the first page."""
+    if remarks := ranking.remarks(models, comparison):
+        yield Paragraph(remarks)
+    yield Card(_("Checks"), [_verdict(model) for model in models])
+    table = _table(models, comparison)
+    nested = [_nested(comparison, models)] if comparison.nested else []
+    yield from [*nested, table] if len(table.rows) > _MOST_OPENING_ROWS else [table, *nested]
+    yield from ratios.side_by_side(models)
 
 
 def shared_data(models: list[Model]) -> Model | None:
@@ -101,7 +102,9 @@ def _table(models: list[Model], comparison: Comparison) -> Table:
         notes.append(
             _("A dash is a coefficient that has no estimate; that model's checks give the cause.")
         )
-    notes += coefficient_notes.on_aliasing(models)
+    for model in models:
+        owner = say(_("{name}:"), name=model.name)
+        notes += (join([owner, note]) for note in coefficient_notes.on_aliasing(model))
     if len(labels) > _MOST_ROWS:
         notes.append(_("Further terms are left out here."))
     headers = [_("Term"), *(model.name for model in models)]
@@ -135,8 +138,13 @@ def _error_notes(models: list[Model]) -> list[Textual]:
 def _large_factors(models: list[Model]) -> Iterator[list[Textual]]:
     labels = {t.name: Names(m).term(t.name) for m in models for t in many_levels.terms(m)}
     for name, label in labels.items():
-        has = (any(term.name == name for term in model.terms) for model in models)
-        yield [label, *(_("included") if own else "" for own in has)]
+        yield [label, *(_("included") if _includes(model, name) else "" for model in models)]
+
+
+def _includes(model: Model, name: str) -> bool:
+    """A lasso may have dropped every column of the term."""
+    columns = {column for term in model.terms if term.name == name for column in term.columns}
+    return any(c.estimate != 0 for c in model.coefficients if c.term in columns)
 
 
 def _measures(models: list[Model], comparison: Comparison) -> list[list[Textual]]:
@@ -194,13 +202,14 @@ def _mark(coefficient: Coefficient, is_conditional: bool) -> str:
 
 
 def _nested(comparison: Comparison, models: list[Model]) -> Table:
+    has_f = any(test.df_residual for test in comparison.nested)
     body: list[list[Textual]] = [
         [
             model_name(t.larger),
             model_name(t.smaller),
             Number(t.df, "count"),
-            Number(t.df_residual, "count") if t.df_residual else "∞",
-            f_number(t.statistic),
+            *([Number(t.df_residual, "count") if t.df_residual else "∞"] if has_f else []),
+            f_number(t.statistic if has_f else t.statistic and t.statistic * t.df),
             Number(t.p_value, "p"),
         ]
         for t in comparison.nested
@@ -208,7 +217,9 @@ def _nested(comparison: Comparison, models: list[Model]) -> Table:
     notes = [
         _("A small p says that the added terms matter. Each test uses the larger model's errors.")
     ]
-    if any(model.generalised for model in models):
+    if not has_f:
+        notes.append(_("χ² is the likelihood-ratio statistic."))
+    elif any(model.generalised for model in models):
         notes.append(
             _(
                 "For a generalised model, F is the deviance removed for each df, over the "
@@ -219,7 +230,8 @@ def _nested(comparison: Comparison, models: list[Model]) -> Table:
         notes.append(
             _("A dash is a test that those errors, separation or Firth's method do not allow.")
         )
-    headers = [_("Model"), _("Against"), _("Added df"), _("Residual df"), "F", "p"]
+    test = [_("Residual df"), "F"] if has_f else ["χ²"]
+    headers = [_("Model"), _("Against"), _("Added df"), *test, "p"]
     return Table("nested", _("Tests of nested models."), headers, body, notes)
 
 

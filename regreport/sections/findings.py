@@ -39,6 +39,8 @@ def card(model: Model, with_passed: bool = True) -> Card:
         passed = dict(_PASSED)
         if model.generalised:
             passed["influential_rows"] = N_("No row has a Cook's distance of 1 or more.")
+        if model.generalised and model.generalised.robust_ratio is not None:
+            passed["overdispersion"] = N_("Robust variances do not clearly exceed the family's.")
         if model.collinearity.set_aside:
             passed["collinearity"] = N_(
                 "Without the columns that others determine exactly, each term is distinct enough."
@@ -142,6 +144,11 @@ def _collinearity(finding: Finding, model: Model) -> Text:
             "The high VIF of {terms} (up to {vif}) is only structural: it comes from forming "
             "powers or products, and goes once the variables and any factor's indicators are "
             "centred. The fit and its predictions are not affected."
+        ),
+        "nested": _(
+            "The high VIF of {terms} (up to {vif}) is structural: it comes from forming powers "
+            "within levels. Read the fitted curves, which it does not affect, and not the single "
+            "coefficients."
         ),
         "powers": _(
             "The columns of {terms} are nearly copies of each other (VIF up to {vif}), so "

@@ -52,13 +52,13 @@ def _statistics(model: Model) -> Table:
     notes: list[Textual] = list(degeneracy_notes(model))
     if model.generalised and model.generalised.has_unit_dispersion:
         keys = [key for key in keys if key != "dispersion"]
-        if ratio := model.generalised.pearson_ratio:
-            notes.append(
-                say(
-                    _("The dispersion is taken as 1; Pearson's estimate is {ratio}."),
-                    ratio=Number(ratio, digits=3),
-                )
+        if ratio := model.generalised.excess_variance[0]:
+            template = (
+                _("The dispersion is taken as 1; Pearson's estimate is {ratio}.")
+                if model.generalised.robust_ratio is None
+                else _("The dispersion is taken as 1; robust variances put it at {ratio}.")
             )
+            notes.append(say(template, ratio=Number(ratio, digits=3)))
     if statistics.f_statistic is not None and model.errors:
         df: dict[str, Textual | int] = {
             "first": statistics.df_model or 0,

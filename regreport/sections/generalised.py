@@ -186,8 +186,11 @@ def separation(finding: Finding, model: Model) -> Text:
 
 def overdispersion(finding: Finding, model: Model) -> Text:
     dispersion = finding.values["dispersion"]
+    is_binary = model.generalised and model.generalised.robust_ratio is not None
     what = say(
-        _("The response varies {ratio} times as much as the family allows."),
+        _("The estimates' robust variances average {ratio} times what the family allows.")
+        if is_binary
+        else _("The response varies {ratio} times as much as the family allows."),
         ratio=Number(dispersion, digits=3),
     )
     if finding.values["robust"]:
@@ -199,6 +202,8 @@ def overdispersion(finding: Finding, model: Model) -> Text:
     advice = (
         _("Use the quasibinomial family, or robust errors.")
         if model.is_binomial
+        else _("Use robust errors, and check that the rate is constant over the exposure.")
+        if is_binary
         else _("Use a quasi or negative binomial family, or robust errors.")
     )
     return join([what, effect, advice])

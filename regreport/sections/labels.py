@@ -64,6 +64,10 @@ def labelled(model: Model) -> Model:
             for t in model.terms
         ],
         means=[replace(means, factor=label(means.factor)) for means in model.means],
+        cell_means=[
+            replace(cells, factor=label(cells.factor), within=label(cells.within))
+            for cells in model.cell_means
+        ],
         level_slopes=[replace(own, factor=label(own.factor)) for own in model.level_slopes],
         degrees=degrees,
         units={label(name): unit for name, unit in model.units.items()},

@@ -1,5 +1,7 @@
 """Which of several models does best, and how far they can be compared."""
 
+from collections.abc import Sequence
+
 from regreport.document.text import Number, Text, Textual, join, say
 from regreport.language import _
 from regreport.results.inference import Comparison
@@ -43,7 +45,7 @@ def _cv_standard_error(model: Model) -> float:
     return min(zip(gaps, errors, strict=True))[1]
 
 
-def shared_references(models: list[Model]) -> dict[str, str] | None:
+def shared_references(models: Sequence[Model]) -> dict[str, str] | None:
     """Each factor's reference level, if the models agree on them."""
     pairs = dict.fromkeys(pair for m in models for t in m.terms for pair in t.references.items())
     levels = dict(pairs.keys())
@@ -68,8 +70,9 @@ def remarks(models: list[Model], comparison: Comparison) -> Text:
     elif comparison.refitted:
         sentences.append(
             say(
-                _("All were fitted to the {n} rows that every model can use."),
+                _("All were fitted to the {n} rows of {total} that every model can use."),
                 n=models[0].data.n_used,
+                total=models[0].data.n_read,
             )
         )
     ranked = sorted(

@@ -1,45 +1,92 @@
 """Coefficients as ratios and percentage changes."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Intervals, Marker, Plot
 from regreport.document.text import Number, Textual, join, say, sentence
 from regreport.language import _
+from regreport.results.generalised import Ratio, RatioKind
 from regreport.results.model import Model
-from regreport.sections import associations, many_levels
+from regreport.sections import associations, many_levels, ranking
+from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
 from regreport.sections.phrases import confidence, limit_headers
 
 _MOST_PLOTTED = 25
 
 
-def blocks(model: Model) -> Iterator[Block]:
-    # No column of a curve can change by one unit while the others stay as they are.
-    bases = {name for name, count in associations.term_counts(model).items() if count > 1}
+def _curved(model: Model) -> set[str]:
+    """No column of a curve can change by one unit while the others stay as they are."""
+    smooth = (t for t in model.terms if len(t.inputs) == 1 and t.kind != "factor")
+    bases = {name for name, count in Counter(t.inputs[0] for t in smooth).items() if count > 1}
     bases.update(*(term.inputs for term in model.terms if term.kind in ("basis", "powers")))
-    curved = {name for term in model.terms if bases & {*term.inputs} for name in term.columns}
-    crowded = many_levels.columns(model)
-    rows = [row for row in model.ratios if row.term not in curved and row.term not in crowded]
-    known = [row for row in rows if row.ratio and row.conf_low and row.conf_high]
-    if not known or not model.ratio_kind:
-        return
-    names, level = Names(model), confidence(model)
-    kind, kinds = {
+    return {name for term in model.terms if bases & {*term.inputs} for name in term.columns}
+
+
+def _rows(model: Model) -> list[Ratio]:
+    hidden = _curved(model) | many_levels.columns(model).keys()
+    return [row for row in model.ratios if row.term not in hidden]
+
+
+def _names(kind: RatioKind) -> tuple[str, str]:
+    return {
         "odds": (_("Odds ratio"), _("Odds ratios")),
         "risk": (_("Risk ratio"), _("Risk ratios")),
         "rate": (_("Rate ratio"), _("Rate ratios")),
         "mean": (_("Mean ratio"), _("Mean ratios")),
         "geometric mean": (_("Geometric mean ratio"), _("Geometric mean ratios")),
-    }[model.ratio_kind]
+    }[kind]
+
+
+def _numbers(row: Ratio) -> list[Number]:
+    width = (row.conf_high - row.conf_low) / 4 if row.conf_low and row.conf_high else None
+    return [Number(v, digits=3, resolution=width) for v in (row.ratio, row.conf_low, row.conf_high)]
+
+
+def side_by_side(models: Sequence[Model]) -> Iterator[Table]:
+    """Of generalised models of one kind. A term within an interaction would not compare."""
+    first, labels, found = models[0], dict[str, str](), list[dict[str, list[Number]]]()
+    if not (first.generalised and first.ratio_kind) or any(
+        (m.ratio_kind, m.level, outcome(m)) != (first.ratio_kind, first.level, outcome(first))
+        for m in models
+    ):
+        return
+    for model in models:
+        names = Names(model)
+        hidden = associations.unquotable(model).union(*(t.columns for t in names.conditional()))
+        rows = [r for r in _rows(model) if r.term not in hidden and r.conf_low and r.conf_high]
+        labels |= {row.term: names.measured(row.term) for row in rows}
+        found.append({row.term: _numbers(row) for row in rows})
     body: list[list[Textual]] = []
-    for row in rows:
-        width = (row.conf_high - row.conf_low) / 4 if row.conf_low and row.conf_high else None
-        ratios = (
-            Number(value, digits=3, resolution=width)
-            for value in (row.ratio, row.conf_low, row.conf_high)
+    for term, label in labels.items():
+        cells = [own.get(term) for own in found]
+        limits = (say(_("({low} to {high})"), low=c[1], high=c[2]) if c else "" for c in cells)
+        body += [label, *(c[0] if c else "" for c in cells)], ["", *limits]
+    if 0 < len(labels) <= _MOST_PLOTTED and ranking.shared_references(models) is not None:
+        caption = say(
+            _("{ratios} with {level} Wald intervals."),
+            ratios=_names(first.ratio_kind)[1],
+            level=confidence(first),
         )
-        body.append([names.measured(row.term), *ratios, Number(row.percent_change, digits=3)])
+        note = _(
+            "Left out are curves, terms within an interaction, and what has no sound estimate."
+        )
+        headers = [_("Term"), *(model.name for model in models)]
+        yield Table("comparison-ratios", caption, headers, body, [note], mixed_units=True)
+
+
+def blocks(model: Model) -> Iterator[Block]:
+    rows = _rows(model)
+    known = [row for row in rows if row.ratio and row.conf_low and row.conf_high]
+    if not known or not model.ratio_kind:
+        return
+    names, level, (kind, kinds) = Names(model), confidence(model), _names(model.ratio_kind)
+    body: list[list[Textual]] = [
+        [names.measured(row.term), *_numbers(row), Number(row.percent_change, digits=3)]
+        for row in rows
+    ]
     notes: list[Textual] = [
         _(
             "Each is for one unit of its column, or for a level against its reference. A ratio "
@@ -48,7 +95,7 @@ def blocks(model: Model) -> Iterator[Block]:
     ]
     if len(known) < len(body):
         notes.append(_("A dash has no estimate, or is too large to hold."))
-    if curved:
+    if _curved(model):
         notes.append(_("The columns of curves are left out."))
     notes += many_levels.left_out(model), names.conditional_note()
     headers = [_("Term"), kind, *limit_headers(model), _("Change (%)")]

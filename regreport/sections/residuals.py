@@ -59,8 +59,8 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
 def _label_and_assumption(model: Model) -> tuple[str, str]:
     if model.generalised and model.generalised.residual_kind == "quantile":
         return _("Quantile residual"), _(
-            "Quantile residuals are normal if the model is right; for counts they include some "
-            "jitter."
+            "Quantile residuals are normal if the model is right; for counts and classes they are "
+            "partly random."
         )
     if model.generalised:
         return _("Deviance residual"), _(

@@ -1,27 +1,23 @@
-"""Each term's test and effect, adjusted means, and the user's own hypotheses."""
+"""Each term's test and effect, and the user's own hypotheses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from regreport.document.blocks import Block, Figure, Table
 from regreport.document.plots import Axis, Intervals, Layer, Line, Plot, Ribbon
-from regreport.document.text import Number, Text, Textual, join, say
+from regreport.document.text import Number, Textual, join, say
 from regreport.language import _
-from regreport.results.inference import Contrast, Estimate, FactorMeans, LevelSlopes
 from regreport.results.model import Model, Results
 from regreport.results.plots import Effect
+from regreport.sections import means
 from regreport.sections.clouds import column_axis
 from regreport.sections.generalised import outcome
 from regreport.sections.names import Names
 from regreport.sections.phrases import (
     confidence,
     f_number,
-    limit_headers,
     listed,
-    mean_date,
     shortened,
-    test_letter,
     test_note,
-    why_no_error,
     with_unit,
 )
 
@@ -35,14 +31,7 @@ def blocks(model: Model, results: Results) -> Iterator[Block]:
     if len(model.term_tests) > 1 and not model.statistics.degeneracy:
         yield _wald_tests(model) if model.generalised else _anova(model)
     yield from _figure(model)
-    for found in model.level_slopes:
-        if any(row.estimate is not None for row in found.slopes):
-            yield _slopes(model, found)
-    for factor in model.means:
-        if any(row.estimate is not None for row in factor.means):
-            yield _means(model, factor)
-        if any(row.estimate is not None for row in factor.contrasts):
-            yield _contrasts(model, factor)
+    yield from means.tables(model)
 
 
 def _hypotheses(model: Model) -> Table:
@@ -128,16 +117,12 @@ def _figure(model: Model) -> Iterator[Figure]:
         alt = say(_("The effect of {name}."), name=effect.column)
         x, y = column_axis(model, effect.column), Axis(response, limits=limits)
         plots.append(Plot(alt, x, y, _lines(effect)))
-    for factor in model.means:
-        rows = [
-            (m.label, m.estimate, m.conf_low, m.conf_high)
-            for m in (factor.predicted if model.generalised else factor.means)
-            if m.conf_low is not None
-        ]
-        if rows:
-            alt = say(_("The adjusted means of {name}."), name=factor.factor)
-            layer = Intervals(*zip(*rows, strict=True))
-            plots.append(Plot(alt, Axis(response), Axis(factor.factor), [layer]))
+    shown = {effect.column for effect in model.plots.effects}
+    for names, layer in _intervals(model):
+        if not shown.issuperset(names):
+            shown.update(names)
+            alt = say(_("The adjusted means of {name}."), name=listed(names))
+            plots.append(Plot(alt, Axis(response), Axis(", ".join(names)), [layer]))
     if not plots:
         return
     n_inputs = len(model.inputs)
@@ -154,9 +139,25 @@ def _figure(model: Model) -> Iterator[Figure]:
         _("Where there are many lines, their limits are left out.")
         if any(len(effect.by_level) > _MOST_BANDS for effect in model.plots.effects)
         else "",
-        _("Only the clearest are shown.") if len(plots) < n_inputs else "",
+        means.offset_note(model),
+        _("Only the clearest are shown.") if len(shown) < n_inputs else "",
     ]
     yield Figure("effects", join(caption), plots)
+
+
+def _intervals(model: Model) -> Iterator[tuple[list[str], Intervals]]:
+    """The means by pairs of factors that interact, and then by each factor."""
+    found = [([c.within, c.factor], c.by_level) for c in model.cell_means]
+    found += (([factor.factor], {"": factor}) for factor in model.means)
+    for names, groups in found:
+        rows = [
+            (f"{level}, {m.label}" if level else m.label, m.estimate, m.conf_low, m.conf_high)
+            for level, factor in groups.items()
+            for m in (factor.predicted if model.generalised else factor.means)
+            if m.conf_low is not None
+        ]
+        if rows:
+            yield names, Intervals(*zip(*rows, strict=True))
 
 
 def _lines(effect: Effect) -> list[Layer]:
@@ -175,102 +176,3 @@ def _lines(effect: Effect) -> list[Layer]:
         for level, fit in effect.by_level.items()
     ] or [Line(effect.fitted.curve.x, effect.fitted.curve.y)]
     return [*lines, *(Ribbon(band.x, band.low, band.high) for band in bands)]
-
-
-def _scale(model: Model) -> str:
-    if not model.generalised:
-        return ""
-    return _(", on the scale of the {link} link").format(link=model.generalised.link)
-
-
-def _why_inestimable(model: Model, rows: Sequence[Estimate]) -> str:
-    if model.generalised and model.generalised.separation:
-        if model.collinearity.set_aside:
-            return _(
-                "A dash rests on outcomes that are predicted perfectly, or on values never seen."
-            )
-        return _("A dash has no finite estimate, because some outcomes are predicted perfectly.")
-    if all(row.estimate is not None for row in rows):
-        return why_no_error()
-    return _("A dash cannot be estimated, because some combination of values is never seen.")
-
-
-def _cells(row: Estimate) -> list[Textual]:
-    limits = (Number(value, resolution=row.std_error) for value in (row.conf_low, row.conf_high))
-    return [
-        row.label,
-        Number(row.estimate, resolution=row.std_error),
-        Number(row.std_error),
-        *limits,
-    ]
-
-
-def _means(model: Model, factor: FactorMeans) -> Table:
-    notes: list[Textual] = [
-        _("Numbers are held at their means, and the levels of any other factor count equally.")
-    ]
-    held = [
-        say(
-            "{name} = {mean}",
-            name=row.name,
-            mean=mean_date(row) if row.unit == "date" else Number(row.mean, "plain", 3, row.sd),
-        )
-        for row in model.data.numeric
-        if row.name in model.inputs
-    ]
-    if held:
-        notes.append(say(_("Those means are {values}."), values=listed(held)))
-    if any(row.std_error is None for row in factor.means):
-        notes.append(_why_inestimable(model, factor.means))
-    if factor.predicted and model.generalised:
-        back = _("Each was found on the scale of the {link} link, and then taken back.")
-        notes.append(back.format(link=model.generalised.link))
-    caption = say(
-        _("Adjusted means of {y} by {factor}{scale}."),
-        scale="" if factor.predicted else _scale(model),
-        y=outcome(model),
-        factor=factor.factor,
-    )
-    headers = [factor.factor, _("Mean"), _("Std. error"), *limit_headers(model)]
-    body = [*map(_cells, factor.predicted or factor.means)]
-    return Table("means", caption, headers, body, notes, linked=range(1, 5))
-
-
-def _slopes(model: Model, found: LevelSlopes) -> Table:
-    caption = say(
-        _("The slope of {x} at each level of {factor}{scale}."),
-        x=Names(model).measured(found.column),
-        factor=found.factor,
-        scale=_scale(model),
-    )
-    return _tested(model, "slopes", caption, [found.factor, _("Slope")], found.slopes, [])
-
-
-def _contrasts(model: Model, factor: FactorMeans) -> Table:
-    notes = []
-    if len(factor.contrasts) > 1:
-        notes.append(
-            _(
-                "The p-values allow for the number of pairs by Holm's method, and the intervals by "
-                "Bonferroni's."
-            )
-        )
-    caption = say(
-        _("Differences between the adjusted means of {factor}{scale}."),
-        scale=_scale(model),
-        factor=factor.factor,
-    )
-    headers = [_("Levels"), _("Difference")]
-    return _tested(model, "contrasts", caption, headers, factor.contrasts, notes)
-
-
-def _tested(
-    model: Model, name: str, caption: Text, first: list[str], rows: list[Contrast], notes: list[str]
-) -> Table:
-    headers = [*first, _("Std. error"), *limit_headers(model), test_letter(model), "p"]
-    body = [
-        [*_cells(row), Number(row.statistic, "criterion"), Number(row.p_value, "p")] for row in rows
-    ]
-    if any(row.std_error is None for row in rows):
-        notes = [*notes, _why_inestimable(model, rows)]
-    return Table(name, caption, headers, body, notes, linked=range(1, 5))

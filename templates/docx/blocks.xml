@@ -159,9 +159,12 @@
 {{ blocks.line("Note", block.note) if block.note else blocks.gap() }}
 {% endmacro %}
 
+{# Its rows are lines of one paragraph, which LibreOffice too keeps together. #}
 {% macro figure(block) %}
+<w:p><w:pPr><w:pStyle w:val="Figure"/></w:pPr>
 {% for image in images[block] %}
-<w:p><w:pPr><w:pStyle w:val="Figure"/></w:pPr>{{ blocks.picture(pages.names[block], image) }}</w:p>
+{% if not loop.first %}<w:r><w:br/></w:r>{% endif %}{{ blocks.picture(pages.names[block], image) }}
 {% endfor %}
+</w:p>
 {{ blocks.caption(block) }}
 {% endmacro %}

@@ -22,7 +22,7 @@
 {% call style("Caption", "caption", 19) %}<w:keepLines/><w:spacing w:before="160" w:after="100"/>{% endcall %}
 {% call style("ListBullet", "List Bullet", 21) %}<w:numPr><w:numId w:val="1"/></w:numPr><w:spacing w:after="60"/>{% endcall %}
 {% call style("Equation", "Equation", 21) %}<w:jc w:val="center"/>{% endcall %}
-{% call style("Figure", "Figure", 21) %}<w:keepNext/><w:spacing w:before="160" w:after="0"/><w:jc w:val="center"/>{% endcall %}
+{% call style("Figure", "Figure", 21) %}<w:keepNext/><w:keepLines/><w:spacing w:before="160" w:after="0"/><w:jc w:val="center"/>{% endcall %}
 {% call style("TableText", "Table Text", 18) %}<w:spacing w:before="20" w:after="20"/>{% endcall %}
 {% call style("TableSmall", "Table Small", 16) %}<w:spacing w:before="20" w:after="20"/>{% endcall %}
 {% call style("FactLabel", "Fact Label", 18, muted) %}<w:keepNext/><w:spacing w:before="80" w:after="20"/><w:jc w:val="center"/>{% endcall %}

@@ -177,3 +177,28 @@ def test_a_close_race_has_no_winner_and_a_shared_section_is_shown_once():
     report = rr.report(fits | {"R": rr.ridge("y ~ .", data)})
     assert [name for name in report.tables if name.endswith("vif")] == ["model-1-vif"]
     assert len(report.tables["model-3-all-coefficients"].frame()) == 45
+
+
+def test_logistic_models_open_with_their_checks_a_chi_squared_and_odds_ratios():
+    data = random_frame(300, 2).assign(y=lambda d: 1 * (d["y"] > d["y"].median()))
+    formulas = {"Crude": "y ~ x0", "Adjusted": "y ~ x0 + x1 + x1^2"}
+    models = {name: rr.logit(formula, data) for name, formula in formulas.items()}
+    peers = [smf.logit(f, data).fit(disp=0) for f in ("y ~ x0", "y ~ x0 + x1 + I(x1**2)")]
+    tables = rr.report(models).tables
+    close(tables["nested"].frame()["χ²"], [2 * (peers[1].llf - peers[0].llf)], 1e-7)
+    ratios = tables["comparison-ratios"].frame()
+    assert len(ratios) == 2
+    close(ratios.iloc[0], [np.exp(peer.params["x0"]) for peer in peers], 1e-7)
+    text = opening(models)
+    assert text.index("Checks") < text.index("The models side by side")
+
+
+def test_notes_and_marks_hold_only_for_their_own_model():
+    data = random_frame(200, 2).eval("total = x0 + x1").assign(g=[f"l{k}" for k in range(40)] * 5)
+    models = {
+        "A": rr.ols("y ~ x0 + x1 + g", data),
+        "B": rr.ols("y ~ x0 + x1 + total", data),
+        "C": rr.lasso("y ~ x0 + g", data, penalty=0.5),
+    }
+    assert "B: The estimates for x0 and x1 depend" in opening(models)
+    assert list(rr.report(models).tables["comparison"].frame().loc["g"]).count("included") == 1

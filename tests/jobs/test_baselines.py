@@ -181,3 +181,51 @@ def test_an_index_says_where_little_could_be_tested(job):
     assert "A change could be missed in a and b," in (path.parent / "out/r.md").read_text()
     cells = openpyxl.load_workbook(path.parent / "out/r.xlsx").worksheets[0].values
     assert any("could be missed" in (row[0] or "") for row in cells)
+
+
+def test_other_units_are_noticed_in_a_predictor_that_has_no_effect():
+    before, after = (sample(seed, slope=0) for seed in (0, 1))
+    report = compared(rr.ols("y ~ x", before), rr.ols("y ~ x", after.eval("x = 12*x")))
+    assert finding(report, "drift").values == {"others": [], "predictors": ["x"]}
+    assert "the SD of x went from" in html_text(report.to_bytes("html"))
+    after.loc[0, "x"] = 500
+    assert "drift" not in codes(compared(rr.ols("y ~ x", before), rr.ols("y ~ x", after)))
+
+
+def test_a_rate_ratio_in_person_time_is_set_against_sound_errors():
+    def deaths(seed, ratio):
+        rng = np.random.default_rng(seed)
+        x, (life, censoring) = rng.integers(0, 2, 2000), rng.exponential(size=(2, 2000))
+        life /= ratio ** (x - 0.5)
+        return pd.DataFrame({"x": x, "t": np.minimum(life, censoring), "y": 1 * (life < censoring)})
+
+    frames = deaths(0, 1.0), deaths(1, 1.7)
+    report = compared(*(rr.glm("y ~ x + offset(log(t))", d, family="poisson") for d in frames))
+    old, new = (smf.poisson("y ~ x", d, exposure=d["t"]).fit(disp=0) for d in frames)
+    expected = (new.params - old.params) / np.hypot(old.bse, new.bse)
+    close(report.results.models[0].changes.coefficients[1].z, expected["x"], 0.05)
+    assert "x" in finding(report, "drift").terms
+
+
+def test_neither_weights_nor_a_skewed_predictor_hide_a_penalised_fits_larger_errors():
+    def weighted(seed, noise):
+        w = np.random.default_rng(seed + 9).lognormal(0, 1.5, 400)
+        return rr.ridge("y ~ x", sample(seed, noise=noise / np.sqrt(w)).assign(w=w), weights="w")
+
+    def wide(seed, noise):
+        rng = np.random.default_rng(seed)
+        data = pd.DataFrame(rng.normal(size=(100, 110))).add_prefix("x")
+        data["x0"] = rng.lognormal(size=100)
+        return rr.lasso("y ~ .", data.assign(y=5 * data["x0"] + noise * rng.normal(size=100)))
+
+    for fit, noise in ((weighted, 2), (wide, 3)):
+        assert "spread" in finding(compared(fit(0, 1), fit(1, noise)), "drift").values["others"]
+
+
+def test_an_alarm_names_its_group_and_its_model(job):
+    models = 'name = "A"\nformula = "y ~ x"\n[[model]]\nname = "B"\nformula = "z ~ x"'
+    for slope in (1, 2):
+        data = sample(0, slope).assign(site="north")
+        result = command("run", job(TOP + '\nby = "site"', data, models))
+    assert "drift (warning) in 'north: A'" in result.stderr
+    assert "north: B" not in result.stderr

@@ -489,16 +489,37 @@ def test_deaths_in_person_time_are_judged_by_robust_errors():
     data["time"] **= 3
     peer = smf.glm("died ~ x", data, family=sm.families.Poisson(), offset=np.log(data["time"]))
     found = finding(rr.glm(formula, data, family="poisson"), "overdispersion")
-    close(
-        found.values["dispersion"], (peer.fit(cov_type="HC0").bse / peer.fit().bse).max() ** 2, 1e-5
+    ratios = np.linalg.solve(peer.fit().cov_params(), peer.fit(cov_type="HC0").cov_params())
+    close(found.values["dispersion"], np.trace(ratios) / 2, 1e-5)
+    assert "quasi" not in found.message
+
+
+@pytest.mark.parametrize("family", ["poisson", "negative.binomial"])
+def test_a_rare_level_does_not_make_person_time_overdispersed(family):
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        life, censoring = rng.exponential(size=(2, 100))
+        data = pd.DataFrame({"time": np.minimum(life, censoring), "died": 1 * (life < censoring)})
+        data["g"] = rng.choice(list("abcde"), 100, p=[0.5, 0.3, 0.1, 0.06, 0.04])
+        fit = rr.glm("died ~ g + offset(log(time))", data, family=family)
+        assert "overdispersion" not in codes(fit)
+
+
+def test_rows_are_not_named_for_their_random_residuals():
+    data = random_frame(60, 1).assign(
+        event=lambda d: d["y"] > d["y"].median(), size=np.arange(60) + 1
     )
+    [jittered] = rr.logit("event ~ size", data).report().results.models
+    [plain] = rr.glm("size ~ x0", data, family="Gamma", link="log").report().results.models
+    assert (len(jittered.plots.residuals.named), len(plain.plots.residuals.named)) == (0, 3)
 
 
 def test_frequencies_are_cross_validated_as_the_repeated_rows_are():
     rows = random_frame(3000, 2).round().eval("y = y > 6")
     cells = rows.value_counts().reset_index()
     expected = rr.logit("y ~ x0 + x1", rows).statistics.cv_auc
-    close(rr.logit("y ~ x0 + x1", cells, frequencies="count").statistics.cv_auc, expected, 0.01)
+    for role in ("frequencies", "weights"):
+        close(rr.logit("y ~ x0 + x1", cells, **{role: "count"}).statistics.cv_auc, expected, 0.01)
 
 
 @pytest.mark.parametrize("link", ["inverse", "log"])

@@ -108,6 +108,26 @@ def test_adjusted_means_agree_with_emmeans(case):
         close(-found["conf_high"], expected[:, 2], 1e-3 if adjust == "tukey" else 1e-8)
 
 
+def test_cell_means_agree_with_emmeans():
+    """From emmeans(fit, ~ g | h), and its pairs."""
+    i = np.arange(5, 60)
+    data = pd.DataFrame({"g": np.array([*"ab"])[i % 2], "h": np.array([*"uvw"])[i // 2 % 3]})
+    data = data.assign(x=np.sin(i), y=i * 7 % 11 + 3 * ((data["g"] == "b") & (data["h"] == "w")))
+    tables = rr.ols("y ~ h*g + x", data).report().tables
+    means, gaps = (tables[name].frame() for name in ("cell-means", "cell-contrasts"))
+    close(
+        means["Mean"],
+        [6.763896147, 4.701120857, 4.760154679, 4.037295868, 4.112894574, 8.562174089],
+        1e-9,
+    )
+    close(means["Std. error"].iloc[[0, -1]], [1.30722408957, 1.10648334602], 1e-9)
+    close(gaps["Difference"], [-2.062775290459, -0.722858810996, 4.449279514855], 1e-9)
+    close(gaps["p"], [0.2049901339585, 0.6501047160336, 0.0109770494325], 1e-9)
+    rates = rr.glm("y ~ g*h + x", data, family="poisson").report().tables["cell-means"].frame()
+    close(rates["Mean"].iloc[[0, -1]], [6.86445191656, 8.72732112261], 1e-7)
+    close(rates["Lower 95%"].iloc[[0, -1]], [4.97877190708, 6.92566382003], 1e-7)
+
+
 def test_a_mean_over_an_empty_cell_is_undefined():
     fit = rr.ols("y ~ g * h", line(g=list("aaaabbbb"), h=list("uvuvuuuu")))
     close(fit.means("g")["estimate"], [3.5, np.nan])

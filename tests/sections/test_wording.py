@@ -1,6 +1,8 @@
+import io
 import re
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -350,3 +352,49 @@ def test_a_factor_with_nested_slopes_is_not_said_to_be_adjusted_for_them():
     data[["x0", "y"]] = data[["x0", "y"]].add(3 * (data["g"] == "b"), axis=0)
     assert smf.ols("y ~ g + x0", data).fit().pvalues["g[T.b]"] > 0.05
     assert "association with g" not in summary("y ~ g/x0", data)
+
+
+def test_means_name_the_exposure_that_they_are_for():
+    data = line(g=["a", "b"] * 4, count=[1, 3, 2, 5, 4, 4, 6, 9], days=[100, 300] * 4)
+    fit = rr.glm("count ~ g + offset(log(days))", data, family="poisson")
+    assert html_text(fit.report().to_bytes("html")).count("The offset is that of days = 200.") == 2
+
+
+@pytest.mark.parametrize("formula", ["y ~ (g*h)/x", "y ~ g/x + x^2"])
+def test_no_verdict_rests_on_a_test_that_does_not_allow_for_a_nested_number(formula):
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame({"g": rng.choice([*"abc"], 400), "h": rng.choice([*"uv"], 400)})
+    data["x"] = rng.normal(size=400) + 3 * ((data["g"] == "b") & (data["h"] == "v"))
+    text = summary(formula, data.assign(y=2 * data["x"] + rng.normal(size=400)))
+    assert "a clear association with x." in text
+    assert "evidence of interaction" not in text
+
+
+def test_a_step_beside_a_slope_is_no_curve():
+    data = random_frame(200, 2).assign(y=lambda d: d["y"] > d["y"].median())
+    assert len(rr.logit("y ~ x0 + I(x0 > 3)", data).report().tables["ratios"].frame()) == 2
+
+
+def test_centring_is_not_promised_where_it_was_not_tried():
+    data = random_frame(90, 1).assign(g=[*"abc"] * 30)
+    found = finding(rr.ols("y ~ g/(x0 + x0^2 + x0^3)", data), "collinearity")
+    assert found.values["kind"] == "nested"
+    assert "centred" not in found.message
+
+
+def test_a_row_is_not_excused_by_the_robust_error_that_it_inflates():
+    x, y = np.random.default_rng(0).normal(size=(2, 50))
+    x[0], y[0] = 30, 12
+    fit = rr.ols("y ~ x", pd.DataFrame({"x": x, "y": y}), vcov="HC3")
+    assert finding(fit, "influential_rows").values["rows"] == ["1"]
+    few = pd.DataFrame({"x": [1, 2, 3, 4], "y": [1, 2.01, 2.99, 400]})
+    assert "no row moves an estimate" not in summary("y ~ x", few)
+
+
+def test_a_workbook_opens_with_the_whole_summary():
+    data = random_frame(50, 2)
+    report = rr.ols("y ~ x0 + x1", data).report().add("- Our own point", after="title")
+    sheet = openpyxl.load_workbook(io.BytesIO(report.to_bytes("xlsx"))).worksheets[0]
+    lines = [row[0] or "" for row in sheet.values]
+    assert "• Our own point" in lines
+    assert any(line.startswith("• Where x0 is higher") for line in lines)
