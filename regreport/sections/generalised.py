@@ -65,7 +65,7 @@ def quality(model: Model, found: Generalised) -> Text:
             say(
                 _("The event is {event}; it occurs in {share} of cases.")
                 if found.event == "True"
-                else _("The event is {event}, not {other}; it occurs in {share} of cases."),
+                else _("The event is {event} rather than {other}; it occurs in {share} of cases."),
                 event=outcome(model),
                 other=found.other or "",
                 share=share,

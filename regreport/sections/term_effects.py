@@ -140,7 +140,7 @@ def _figure(model: Model) -> Iterator[Figure]:
         if any(len(effect.by_level) > _MOST_BANDS for effect in model.plots.effects)
         else "",
         means.offset_note(model),
-        _("Only the clearest are shown.") if len(shown) < n_inputs else "",
+        _("Not every predictor is shown.") if len(shown) < n_inputs else "",
     ]
     yield Figure("effects", join(caption), plots)
 
