@@ -53,7 +53,8 @@ def collinearity(model: Model) -> Outcome:
     elif max(centred, default=1.0) > HIGH_VIF:
         kind = "powers"
     else:
-        is_known = all(row.centred_vif or not row.vif for row in found.column_vif)
+        rows = [by_column[c] for term in model.terms if term.name in flagged for c in term.columns]
+        is_known = all(row.centred_vif or not row.vif for row in rows)
         kind = "centring" if is_known else "nested"
     values = {
         "kind": kind,

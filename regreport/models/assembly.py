@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from regreport.models.clusters import effective_clusters
 from regreport.models.collinearity import CollinearityAnalysis
 from regreport.models.columns import Columns
-from regreport.models.description import describe, source_labels, summarise_rows
+from regreport.models.description import FEWEST_AVERAGED, describe, source_labels, summarise_rows
 from regreport.models.diagnostics import with_influence_and_effects
 from regreport.models.extent import Extent
 from regreport.models.fitted import Fitted, Predictor, Scale, Table
@@ -160,13 +160,13 @@ class InferenceModel(FittedModel, ABC):
         return ratios(self.fit, self.log_base) if self.ratio_kind else []
 
     def record(self, detail: RowDetail) -> Model:
-        fit = self.fit
+        fit, has_link, is_private = self.fit, self.kind != "ols", detail == "none"
         return replace(
             super().record(detail),
             ratio_kind=self.ratio_kind,
             ratios=self.ratios,
-            means=reported_means(fit, self.totals, has_link=self.kind != "ols"),
-            cell_means=reported_cell_means(fit, self.totals, has_link=self.kind != "ols"),
+            means=reported_means(fit, self.totals, has_link, FEWEST_AVERAGED if is_private else 1),
+            cell_means=[] if is_private else reported_cell_means(fit, self.totals, has_link),
             level_slopes=[*level_slopes(fit)],
             hypotheses=self._hypotheses,
             effective_clusters=defined_list(effective_clusters(fit.solution)[fit.first :])

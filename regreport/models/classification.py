@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from scipy import special
 
 from regreport.arrays import Floats
+from regreport.design.design import Design
 from regreport.models.cross_validation import Folds
 from regreport.models.generalised import Generalised
 from regreport.models.irls import Irls
@@ -32,6 +33,8 @@ _ROC_POINTS = 200
 _BINS = 10
 _ROWS_PER_BIN = 15
 _FOLD_ITERATIONS = 12
+# So many ties, all between opposite outcomes, are no accident.
+_TELLING_PAIRS = 8
 
 
 def at_least(probabilities: Floats, threshold: float) -> Floats:
@@ -39,18 +42,11 @@ def at_least(probabilities: Floats, threshold: float) -> Floats:
     return np.asarray(probabilities >= threshold - 1e-12)
 
 
-def _repeats(fit: Generalised, rows: Chunk) -> Floats | float:
-    """Classical errors take a whole-number weight on one outcome as so many cases, too."""
-    weights, counts = fit.design.rows.precisions_and_counts(rows)
-    if fit.design.classes and fit.options.vcov == "classical":
-        return counts * np.where(np.rint(weights) == weights, weights, 1.0)
-    return counts
-
-
-def _outside(fit: Generalised, folds: Folds, fold: int, rows: Chunk) -> Floats:
+def _outside(design: Design, folds: Folds, has_repeats: bool, fold: int, rows: Chunk) -> Floats:
     """The share of each row that is in other folds. A row's repeats are dealt out at random."""
-    inside, counts = 1.0 * (folds.of(rows.positions) == fold), _repeats(fit, rows)
-    if fit.design.rows.weighting:
+    inside = 1.0 * (folds.of(rows.positions) == fold)
+    counts = design.weights(rows) if has_repeats else None
+    if counts is not None:
         left = counts - 1
         for earlier in range(fold + 1):  # Binomial draws, by the normal, that no chunk affects.
             chance = 1 / (FOLDS - earlier)
@@ -58,8 +54,8 @@ def _outside(fit: Generalised, folds: Folds, fold: int, rows: Chunk) -> Floats:
             drawn = np.rint(left * chance + np.sqrt(left * chance * (1 - chance)) * noise)
             taken = np.clip(drawn, 0, left)
             left = left - taken
-        inside += taken
-    return np.asarray(1 - inside / counts)
+        inside = (inside + taken) / counts
+    return np.asarray(1 - inside)
 
 
 class Classifier:
@@ -98,7 +94,7 @@ class Classifier:
             else replace(fit.model, weights=None, separating=None)
         )
         for fold in range(FOLDS):
-            outside = functools.partial(_outside, fit, folds, fold)
+            outside = functools.partial(_outside, fit.design, folds, self._has_repeats, fold)
             training = Irls(fit.base, fit.firth, rows=outside)
             if optimum := training.iterate(start, _FOLD_ITERATIONS, rough=True):
                 parts.append(self._gather(optimum.model, outside)[0])
@@ -106,6 +102,20 @@ class Classifier:
             parts = [np.hstack(parts)]
         areas = [area for part in parts if not np.isnan(area := ranking.roc(*part)[2])]
         return float(np.mean(areas)) if areas else nan
+
+    @cached_property
+    def _has_repeats(self) -> bool:
+        """Weights count too in a table of counts, where rows pair up and none is like another.
+
+        Taking a survey's weights for repeats would put every respondent in every fold.
+        """
+        design, scores, weights = self._fit.design, self._scores, self._events + self._others
+        if design.rows.has_frequencies or not (design.rows.weighting and design.classes):
+            return design.rows.has_frequencies
+        n_cells = len(np.unique(np.where(self._events > 0, scores, -1 - scores)))
+        n_pairs, n_rows = n_cells - len(np.unique(scores)), self._fit.base.tally.n_used
+        is_table = n_cells == n_rows and n_pairs >= min(_TELLING_PAIRS, n_rows / 4)
+        return is_table and bool((weights % 1 == 0).all())
 
     def record(self) -> Classification:
         scores, events, others = self._scores, self._events, self._others

@@ -28,6 +28,8 @@ from regreport.results.record import defined
 from regreport.sources.chunk import Chunk, Labels, Values, as_labels
 
 MOST_LISTED_CELLS = 100_000
+# A mean of fewer rows would reveal them.
+FEWEST_AVERAGED = 3
 _KEYS = ("rows", "response", "weights")
 _MIXER = 0x9E3779B97F4A7C15
 
@@ -165,7 +167,9 @@ def _factor(
     factor = design.factor_columns.get(name)
     summaries = []
     for level in factor.levels if factor else sorted(found):
-        hidden = design.response is None or (detail == "none" and found[level].count < 3)
+        hidden = design.response is None or (
+            detail == "none" and found[level].count < FEWEST_AVERAGED
+        )
         moments = _counted(design, found[level])
         mean, sd = totals.get(("trials", name, level), moments).mean, defined(moments.sample_sd)
         mean, sd = (None, None) if hidden else (mean, sd)

@@ -82,6 +82,11 @@ class Generalised(LeastSquares):
     def is_theta_at_limit(self) -> bool:
         return self.model.theta >= MOST_THETA / 100
 
+    @property
+    def is_solved(self) -> bool:
+        """Whether any rows that are not separated have an optimum."""
+        return self.optimum.converged and self.optimum.solution is not None
+
     @cached_property
     def estimates(self) -> Floats:
         return np.where(self.unbounded | (not self.optimum.converged), nan, super().estimates)
@@ -94,7 +99,7 @@ class Generalised(LeastSquares):
     @property
     def sigma(self) -> float:
         """The root of the dispersion, which is Pearson's where it is free."""
-        if not self.optimum.converged or self.optimum.solution is None:
+        if not self.is_solved:
             return nan
         return 1.0 if self.family.has_unit_dispersion else super().sigma
 
@@ -200,9 +205,7 @@ class Generalised(LeastSquares):
         """Under separation, a row that the other rows say nothing about has no prediction."""
         Projection(self.base, rows, new=True).require_estimable()
         projection = Projection(self.solution, rows, new=True)
-        is_known = (
-            (projection.broken == 0) & self.optimum.converged & (self.optimum.solution is not None)
-        )
+        is_known = (projection.broken == 0) & self.is_solved
         fitted = np.where(is_known, self.design.offsets(rows) - projection.residual, nan)
         error = np.where(
             is_known, replace(self.covariance, unbounded=None).errors(projection.scores.T), nan

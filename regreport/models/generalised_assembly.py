@@ -8,7 +8,6 @@ from math import nan
 
 import numpy as np
 from msgspec.structs import replace
-from scipy import special
 
 from regreport.arrays import Floats
 from regreport.models import influence
@@ -117,14 +116,15 @@ class GeneralisedModel(InferenceModel):
         )
 
     def _robust_ratio(self) -> tuple[float, float]:
-        """For counts that are all 0 or 1, as deaths in person-time are, with a one-sided p-value.
+        """For counts that are all 0 or 1, as deaths in person-time are, with its p-value.
 
-        The test takes its variance from the same rows, so that no one of them can decide it.
+        That is from the χ² which has the mean and variance of Σ h·r² under the model.
         """
-        n_above_one, leverage, excess, squares = self.totals.get("excess", np.ones(4))
-        if n_above_one or not squares:
+        n_above_one, found, mean, variance = self.totals.get("excess", np.ones(4))
+        if n_above_one or not variance:
             return nan, nan
-        return 1 + excess / leverage, float(special.ndtr(-excess / np.sqrt(squares)))
+        df = 2 * mean**2 / variance
+        return found / mean, distributions.chi2_p_value(df * found / mean, df)
 
     @cached_property
     def _curvature(self) -> Curvature | None:
@@ -156,6 +156,7 @@ def _observe(fit: Generalised, curvature: Curvature | None, chunk: Chunk) -> tup
 def _excess(rows: FittedRows, table: Table) -> Floats:
     """Σ h·r² over Σ h is the mean eigenvalue of the HC0 covariance against the classical one."""
     leverage = np.nan_to_num(table["leverage"])
-    excess = leverage * (np.nan_to_num(table["pearson_residual"]) ** 2 - 1)
-    parts = np.array([table["observed"] > 1, leverage, excess, excess**2])
+    found = leverage * np.nan_to_num(table["pearson_residual"]) ** 2
+    variance = leverage**2 * (2 + 1 / np.where(table["fitted"] > 0, table["fitted"], 1.0))
+    parts = np.array([table["observed"] > 1, found, leverage, variance])
     return np.asarray((parts * rows.counts).sum(axis=1))

@@ -25,7 +25,7 @@ from regreport.sources.chunk import Chunk
 # However coarse the inputs' rounding may be, a fit that leaves more of y's spread is not exact.
 _MOST_EXACT_RESIDUAL = 1e-4
 # An estimate this many standard errors from zero is the rounding error of a true zero.
-_NEGLIGIBLE_T = 1e-14
+NEGLIGIBLE_T = 1e-14
 _EXACT_REST = 1e-14
 _CLASSICAL = ErrorOptions()
 
@@ -56,11 +56,15 @@ class LeastSquares(Fitted):
     def sigma(self) -> float:
         return sqrt(self.rss / self.df_residual) if self.df_residual else nan
 
+    @property
+    def is_solved(self) -> bool:
+        return True
+
     @cached_property
     def estimates(self) -> Floats:
         own = self.solution.own
         weights = own.regression(len(self.design.names), exact=self.degeneracy is not None)
-        weights[np.abs(weights) < _NEGLIGIBLE_T * self.sigma * self._unit_errors] = 0.0
+        weights[np.abs(weights) < NEGLIGIBLE_T * self.sigma * self._unit_errors] = 0.0
         return np.where(self.factor.kept[:-1], weights, nan)
 
     @cached_property

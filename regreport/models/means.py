@@ -11,7 +11,8 @@ import numpy as np
 from regreport.arrays import Floats
 from regreport.design.expressions import BadValueError
 from regreport.errors import DataError, UsageError, suggestion
-from regreport.models.least_squares import LeastSquares
+from regreport.models.description import level_moments
+from regreport.models.least_squares import NEGLIGIBLE_T, LeastSquares
 from regreport.models.projection import Projection
 from regreport.models.scan import Totals
 from regreport.models.typical import typical_rows
@@ -53,7 +54,7 @@ class AdjustedMeans:
         except BadValueError as error:
             raise DataError(f"There are no adjusted means: {error.what} at the means.") from None
         # Arbitrary where a row is off an exact dependency, though a difference may not be.
-        self._fitted = np.where(np.isnan(fit.estimates).all(), nan, means)
+        self._fitted = np.where(fit.is_solved, means, nan)
         self._means = np.where(projection.broken > 0, nan, self._fitted)
         self._scores, self._breaches = projection.scores.T, projection.breaches
 
@@ -64,6 +65,7 @@ class AdjustedMeans:
 
     def means(self) -> list[Estimate]:
         means, errors = self._means, self._errors(self._means, self._scores)
+        means = np.where(np.abs(means) < NEGLIGIBLE_T * errors, 0.0, means)
         margins = self._fit.critical_t * errors
         table = np.column_stack([means, errors, means - margins, means + margins])
         return [
@@ -93,6 +95,7 @@ class AdjustedMeans:
         for breach in self._breaches:
             differences[~np.isclose(breach[later], breach[earlier], rtol=1e-9, atol=1)] = nan
         errors = self._errors(differences, self._scores[later] - self._scores[earlier])
+        differences[np.abs(differences) < NEGLIGIBLE_T * errors] = 0.0
         t = differences / np.where(errors > 0, errors, nan)
         groups = len(np.union1d(*(ends[np.isfinite(differences)] for ends in (earlier, later))))
         p_values, critical = distributions.simultaneous(
@@ -111,12 +114,17 @@ class AdjustedMeans:
         return np.where(np.isnan(estimates), nan, self._fit.covariance.errors(scores))
 
 
-def reported_means(fit: LeastSquares, totals: Totals, has_link: bool) -> list[FactorMeans]:
-    """For the first few factors that are small enough to read."""
+def reported_means(
+    fit: LeastSquares, totals: Totals, has_link: bool, fewest_rows: int
+) -> list[FactorMeans]:
+    """For the first few factors that are small enough to read, with rows enough at each level."""
     found: list[FactorMeans] = []
+    levels = level_moments(totals)
     for name, factor in fit.design.factor_columns.items():
         count = len(factor.levels)
         if fit.degeneracy or count > _MOST_REPORTED_LEVELS or len(found) == _MOST_REPORTED_FACTORS:
+            continue
+        if min(moments.count for moments in levels[name].values()) < fewest_rows:
             continue
         with contextlib.suppress(DataError):
             found.append(AdjustedMeans(fit, totals, name).record(has_link))
@@ -139,5 +147,8 @@ def reported_cell_means(fit: LeastSquares, totals: Totals, has_link: bool) -> li
                 level: AdjustedMeans(fit, totals, name, {within: code}).record(has_link)
                 for code, level in enumerate(levels[within])
             }
-            found.append(CellMeans(name, within, by_level))
+            means = [mean.estimate for own in by_level.values() for mean in own.means]
+            # Most cells are empty where each inner level has a name of its own.
+            if 2 * means.count(None) < len(means):
+                found.append(CellMeans(name, within, by_level))
     return found

@@ -43,6 +43,7 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
     interactions = [t for t in products if margins.are_whole(t) and not unadjusted >= {*t.inputs}]
     # That one power of several, or one part of a clear product, is unclear settles nothing.
     uses = Counter(n for term in model.terms if term.kind != "interaction" for n in term.inputs)
+    alike = Counter(frozenset(term.inputs) for term in model.terms)
     unsettled = {name for term in products if clear[term.name] for name in term.inputs}
     unsettled |= {name for name, count in uses.items() if count > 1}
     # Nor does a straight line where a check finds a curve, or what is left of an aliased term.
@@ -70,30 +71,35 @@ def verdicts(model: Model, terms: Sequence[Term], told: Collection[str]) -> list
         ),
         (
             _("There is no clear evidence of interaction: {x}."),
-            [names.term(term.name) for term in interactions if not clear[term.name]],
+            [
+                names.term(term.name)
+                for term in interactions
+                if not clear[term.name] and alike[frozenset(term.inputs)] == 1
+            ],
         ),
     ]
     return [say(template, x=listed(named)) for template, named in groups if named]
 
 
 class _Margins:
-    """The lower terms within a product. x is one of g:x, but x² is not."""
+    """The lower terms within a product. x or a spline of it is one of g:x, but x² is not."""
 
     def __init__(self, model: Model) -> None:
-        parts = {c.name: frozenset((p.text, p.power) for p in c.parts) for c in model.columns}
-        self._parts = {term.name: parts[term.columns[0]] for term in model.terms}
-        self._inputs = {self._parts[term.name]: term.inputs for term in model.terms}
+        powers = {c.name: max(part.power for part in c.parts) for c in model.columns}
+        self._powers = {term.name: powers[term.columns[0]] for term in model.terms}
+        self._present = {(frozenset(t.inputs), self._powers[t.name]) for t in model.terms}
+
+    def _has(self, product: Term, inputs: set[str]) -> bool:
+        powers = range(1, self._powers[product.name] + 1)
+        return any((frozenset(inputs), power) in self._present for power in powers)
 
     def are_whole(self, product: Term) -> bool:
         """Without the terms one order lower, a product's test is also one of those."""
-        parts = self._parts[product.name]
-        return all(parts - {part} in self._inputs for part in parts)
+        return all(self._has(product, {*product.inputs} - {name}) for name in product.inputs)
 
     def lacking(self, product: Term) -> list[str]:
-        """The inputs of its parts that are no term by themselves."""
-        alone = (self._inputs.get(frozenset([part]), []) for part in self._parts[product.name])
-        present = {name for inputs in alone for name in inputs}
-        return [name for name in product.inputs if name not in present]
+        """Its inputs that have no term of their own."""
+        return [name for name in product.inputs if not self._has(product, {name})]
 
 
 def _found(is_adjusted: bool, follows_others: bool) -> str:

@@ -147,7 +147,7 @@ def _collinearity(finding: Finding, model: Model) -> Text:
         ),
         "nested": _(
             "The high VIF of {terms} (up to {vif}) is structural: it comes from forming powers "
-            "within levels. Read the fitted curves, which it does not affect, and not the single "
+            "or products. Read the fitted curves, which it does not affect, and not the single "
             "coefficients."
         ),
         "powers": _(

@@ -106,7 +106,7 @@ def _table(
     return Table(name, caption, headers, body, notes, linked=range(first, first + 4))
 
 
-def _means_notes(model: Model, is_taken_back: bool) -> list[Textual]:
+def _means_notes(model: Model, factors: set[str], is_taken_back: bool) -> list[Textual]:
     notes: list[Textual] = [
         _("Numbers are held at their means, and the levels of any other factor count equally.")
     ]
@@ -116,6 +116,10 @@ def _means_notes(model: Model, is_taken_back: bool) -> list[Textual]:
     if is_taken_back and model.generalised:
         back = _("Each was found on the scale of the {link} link, and then taken back.")
         notes.append(back.format(link=model.generalised.link))
+    wider = (name for term in model.terms if factors < {*term.inputs} for name in term.inputs)
+    if others := [name for name in dict.fromkeys(wider) if name not in factors]:
+        hidden = _("The model lets the differences vary with {names}, which these means hide.")
+        notes.append(say(hidden, names=listed(others)))
     return notes
 
 
@@ -130,13 +134,7 @@ def _means_caption(model: Model, factors: Textual, is_taken_back: bool) -> Text:
 
 def _means(model: Model, factor: FactorMeans) -> Table:
     name, is_taken_back = factor.factor, bool(factor.predicted)
-    notes = _means_notes(model, is_taken_back)
-    others = dict.fromkeys(
-        n for t in model.terms if name in t.inputs for n in t.inputs if n != name
-    )
-    if others:
-        hidden = _("The model lets the differences vary with {names}, which these means hide.")
-        notes.append(say(hidden, names=listed([*others])))
+    notes = _means_notes(model, {name}, is_taken_back)
     caption = _means_caption(model, name, is_taken_back)
     rows = {"": factor.predicted or factor.means}
     return _table(model, "means", caption, [name, _("Mean")], rows, notes)
@@ -178,7 +176,12 @@ def _cell_tables(model: Model, cells: CellMeans) -> Iterator[Table]:
         caption = _means_caption(model, listed([cells.within, cells.factor]), is_taken_back)
         headers = [cells.within, cells.factor, _("Mean")]
         yield _table(
-            model, "cell-means", caption, headers, means, _means_notes(model, is_taken_back)
+            model,
+            "cell-means",
+            caption,
+            headers,
+            means,
+            _means_notes(model, {cells.within, cells.factor}, is_taken_back),
         )
     gaps = {level: own.contrasts for level, own in found.items()}
     if (

@@ -19,8 +19,10 @@ _MOST_PLOTTED = 25
 
 def _curved(model: Model) -> set[str]:
     """No column of a curve can change by one unit while the others stay as they are."""
-    smooth = (t for t in model.terms if len(t.inputs) == 1 and t.kind != "factor")
-    bases = {name for name, count in Counter(t.inputs[0] for t in smooth).items() if count > 1}
+    uses = Counter(
+        n for t in model.terms if t.kind not in ("factor", "interaction") for n in t.inputs
+    )
+    bases = {name for name, count in uses.items() if count > 1}
     bases.update(*(term.inputs for term in model.terms if term.kind in ("basis", "powers")))
     return {name for term in model.terms if bases & {*term.inputs} for name in term.columns}
 

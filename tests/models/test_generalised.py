@@ -65,7 +65,7 @@ def test_any_other_event_must_be_named():
     fit = rr.logit("y ~ x", data, event="case", threshold=0.9)
     close(fit.coefficients["estimate"], [-2.673380, 0.594084], 1e-6)
     assert fit.predict(pd.DataFrame({"x": [8, 20]}))["class"].tolist() == ["control", "case"]
-    assert "The event is y = case, not control" in str(fit)
+    assert "The event is y = case rather than control" in str(fit)
 
 
 def test_a_probability_at_the_threshold_is_the_event():
@@ -533,3 +533,28 @@ def test_residuals_and_dfbetas_have_the_right_sign_under_any_link(link):
             smf.glm("y ~ x", d, family=sm.families.Gamma(own)).fit() for d in (data, data[1:])
         )
     close(np.sign(fit.dfbetas().iloc[0]), np.sign(whole.params - without.params))
+
+
+def test_a_surveys_whole_weights_are_not_taken_for_repeats():
+    rng = np.random.default_rng(0)
+    data = random_frame(150, 25).assign(y=rng.integers(0, 2, 150), w=rng.integers(200, 900, 150))
+    whole, broken = (
+        rr.logit("y ~ . - w", data.assign(w=data["w"] * k), weights="w") for k in (1, 1.0001)
+    )
+    close(whole.statistics.cv_auc, broken.statistics.cv_auc, 1e-6)
+    assert whole.statistics.cv_auc < 0.6 < whole.statistics.auc
+
+
+def test_a_falling_hazard_is_flagged_in_few_rows():
+    for seed in range(8):
+        life, censoring, x = np.random.default_rng(seed).exponential(size=(3, 100))
+        data = pd.DataFrame({"t": np.minimum(life, censoring) ** 3, "y": 1 * (life < censoring)})
+        fit = rr.glm("y ~ x + offset(log(t))", data.assign(x=1 * (x > 0.7)), family="poisson")
+        assert "overdispersion" in codes(fit)
+
+
+def test_a_separated_reference_cell_leaves_the_other_cells_their_means():
+    events = [0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 0]
+    data = pd.DataFrame({"g": np.repeat([*"ab"], 8), "h": [*"uuuuvvvv"] * 2, "y": events})
+    means = rr.logit("y ~ g*h", data).report().tables["cell-means"].frame()["Mean"]
+    close(np.sort(means), [-np.log(3), 0, np.log(3), np.nan], 1e-7, 1e-9)

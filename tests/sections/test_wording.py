@@ -398,3 +398,18 @@ def test_a_workbook_opens_with_the_whole_summary():
     lines = [row[0] or "" for row in sheet.values]
     assert "• Our own point" in lines
     assert any(line.startswith("• Where x0 is higher") for line in lines)
+
+
+def test_products_with_a_curve_are_judged_only_where_their_tests_settle_it():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"g": rng.choice([*"abc"], 300), "x": rng.normal(10, 1, 300)})
+    data["y"] = data["x"] * (data["g"] == "b") + rng.normal(size=300)
+    assert "There is clear evidence of interaction" in summary("y ~ ns(x, 3) + g + g:x", data)
+    assert "no clear evidence of interaction" not in summary("y ~ g*(x + x^2)", data)
+
+
+def test_a_private_report_has_no_mean_of_a_single_row():
+    data = line(g=[*"aaaabbbb"], h=[*"uuuvuuvv"], k=[*"pqqqqqqq"])
+    assert "cell-means" not in rr.ols("y ~ g*h", data).report(rows="none").tables
+    [model] = rr.ols("y ~ g + k", data).report(rows="none").results.models
+    assert [means.factor for means in model.means] == ["g"]
