@@ -7,6 +7,7 @@ import compileall
 import contextlib
 import sys
 import tempfile
+import warnings
 
 import numpy as np
 
@@ -47,6 +48,8 @@ def in_empty_folder():
 
 # As pip does on installing, which an editable install leaves undone.
 compileall.compile_dir(regreport.__path__[0], quiet=1)
+# LassoCV says so thousands of times on nearly collinear columns.
+warnings.filterwarnings("ignore", "Objective did not converge")
 chosen = sys.argv[1:] or [*(case.name for case in CASES), "interfaces"]
 print("| Case | Work | regreport | Peer | Ratio | Target | MB, ours / peer |\n" + "|---" * 7 + "|")
 for case in CASES:
