@@ -172,17 +172,10 @@ def _contrasts(model: Model, factor: FactorMeans) -> Table:
 def _cell_tables(model: Model, cells: CellMeans) -> Iterator[Table]:
     found, is_taken_back = cells.by_level, cells.is_taken_back
     means = {level: own.predicted if is_taken_back else own.means for level, own in found.items()}
-    if any(map(_has_estimate, means.values())):
-        caption = _means_caption(model, listed([cells.within, cells.factor]), is_taken_back)
-        headers = [cells.within, cells.factor, _("Mean")]
-        yield _table(
-            model,
-            "cell-means",
-            caption,
-            headers,
-            means,
-            _means_notes(model, {cells.within, cells.factor}, is_taken_back),
-        )
+    caption = _means_caption(model, listed([cells.within, cells.factor]), is_taken_back)
+    headers = [cells.within, cells.factor, _("Mean")]
+    notes = _means_notes(model, {cells.within, cells.factor}, is_taken_back)
+    yield _table(model, "cell-means", caption, headers, means, notes)
     gaps = {level: own.contrasts for level, own in found.items()}
     if (
         any(map(_has_estimate, gaps.values()))
@@ -195,6 +188,6 @@ def _cell_tables(model: Model, cells: CellMeans) -> Iterator[Table]:
             scale=_scale(model),
         )
         alone = say(_("Each level of {within} is tested by itself."), within=cells.within)
-        notes: list[Textual] = [alone, _adjustment(next(iter(gaps.values())))]
+        notes = [alone, _adjustment(next(iter(gaps.values())))]
         headers = [cells.within, _("Levels"), _("Difference")]
         yield _table(model, "cell-contrasts", caption, headers, gaps, notes)

@@ -61,22 +61,21 @@ def side_by_side(models: Sequence[Model]) -> Iterator[Table]:
         rows = [r for r in _rows(model) if r.term not in hidden and r.conf_low and r.conf_high]
         labels |= {row.term: names.measured(row.term) for row in rows}
         found.append({row.term: _numbers(row) for row in rows})
+    if not 0 < len(labels) <= _MOST_PLOTTED or ranking.shared_references(models) is None:
+        return
     body: list[list[Textual]] = []
     for term, label in labels.items():
         cells = [own.get(term) for own in found]
         limits = (say(_("({low} to {high})"), low=c[1], high=c[2]) if c else "" for c in cells)
         body += [label, *(c[0] if c else "" for c in cells)], ["", *limits]
-    if 0 < len(labels) <= _MOST_PLOTTED and ranking.shared_references(models) is not None:
-        caption = say(
-            _("{ratios} with {level} Wald intervals."),
-            ratios=_names(first.ratio_kind)[1],
-            level=confidence(first),
-        )
-        note = _(
-            "Left out are curves, terms within an interaction, and what has no sound estimate."
-        )
-        headers = [_("Term"), *(model.name for model in models)]
-        yield Table("comparison-ratios", caption, headers, body, [note], mixed_units=True)
+    caption = say(
+        _("{ratios} with {level} Wald intervals."),
+        ratios=_names(first.ratio_kind)[1],
+        level=confidence(first),
+    )
+    note = _("Left out are curves, terms within an interaction, and what has no sound estimate.")
+    headers = [_("Term"), *(model.name for model in models)]
+    yield Table("comparison-ratios", caption, headers, body, [note], mixed_units=True)
 
 
 def blocks(model: Model) -> Iterator[Block]:
