@@ -147,7 +147,8 @@ def _figure(model: Model) -> Iterator[Figure]:
 
 def _intervals(model: Model) -> Iterator[tuple[list[str], Intervals]]:
     """The means by pairs of factors that interact, and then by each factor."""
-    found = [([c.within, c.factor], c.by_level) for c in model.cell_means]
+    pairs = (c for c in model.cell_means if c.is_taken_back or not model.generalised)
+    found = [([c.within, c.factor], c.by_level) for c in pairs]
     found += (([factor.factor], {"": factor}) for factor in model.means)
     for names, groups in found:
         rows = [

@@ -556,5 +556,7 @@ def test_a_falling_hazard_is_flagged_in_few_rows():
 def test_a_separated_reference_cell_leaves_the_other_cells_their_means():
     events = [0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 0]
     data = pd.DataFrame({"g": np.repeat([*"ab"], 8), "h": [*"uuuuvvvv"] * 2, "y": events})
-    means = rr.logit("y ~ g*h", data).report().tables["cell-means"].frame()["Mean"]
+    report = rr.logit("y ~ g*h", data).report()
+    assert "effects" not in report.figures  # It could show only some of the known cells.
+    means = report.tables["cell-means"].frame()["Mean"]
     close(np.sort(means), [-np.log(3), 0, np.log(3), np.nan], 1e-7, 1e-9)
